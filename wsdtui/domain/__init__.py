@@ -1,0 +1,1 @@
+"""Frozen records, errors and the rules for gold. Standard library only."""

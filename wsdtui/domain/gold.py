@@ -1,0 +1,90 @@
+"""The rules that derive gold from a context's judgments."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from wsdtui.domain.records import Judgment
+
+# `waiting` has one of two answers. `returned` lost its sense to a split or a removal.
+State = Literal["open", "skipped", "returned", "waiting", "disputed", "settled", "gold"]
+UNANSWERED: tuple[State, ...] = ("open", "skipped", "returned")
+RETURNED_QUEUE = "returned"
+
+
+class Outcome(NamedTuple):
+    state: State = "open"
+    senses: tuple[str, ...] = ()  # the gold senses
+    judgment: Judgment | None = None  # the deciding one, when gold or settled
+    rejected: tuple[str, ...] = ()  # senses that must not be proposed again
+
+
+def is_answer(judgment: Judgment) -> bool:
+    return judgment.verdict not in ("skip", "reject")
+
+
+def meaning(judgment: Judgment) -> frozenset[str] | str:
+    """Two answers agree when this is equal."""
+    return frozenset(judgment.senses) if judgment.verdict == "sense" else judgment.verdict
+
+
+def voided(judgment: Judgment) -> Judgment:
+    """What a judgment amounts to once a sense that it names is gone."""
+    return judgment._replace(verdict="skip", senses=(), queue=RETURNED_QUEUE)
+
+
+def latest_by_annotator(judgments: Sequence[Judgment]) -> list[Judgment]:
+    """The judgments that count, oldest first. An adjudication replaces all before it."""
+    latest: dict[tuple[bool, str], Judgment] = {}
+    for judgment in judgments:
+        if judgment.role == "adjudicator" and is_answer(judgment):
+            latest.clear()
+        key = (judgment.role == "file", judgment.annotator)
+        latest.pop(key, None)
+        latest[key] = judgment
+    return list(latest.values())
+
+
+def derive(judgments: Sequence[Judgment]) -> Outcome:
+    """The outcome of a context's judgments, given oldest first."""
+    if len(judgments) == 1 and judgments[0].verdict == "sense" and not judgments[0].paired:
+        return Outcome("gold", judgments[0].senses, judgments[0])
+
+    latest = latest_by_annotator(judgments)
+    rejected = _rejected(judgments)
+    answers = [j for j in latest if j.role != "file" and is_answer(j)] or _standing_labels(
+        judgments, latest, rejected
+    )
+    if not answers:
+        if latest and latest[-1].queue == RETURNED_QUEUE and latest[-1].verdict == "skip":
+            return Outcome("returned", rejected=rejected)
+        skipped = any(j.verdict == "skip" for j in latest)
+        return Outcome("skipped" if skipped else "open", rejected=rejected)
+
+    deciding = answers[-1]
+    objections = {sense for j in latest if j.verdict == "reject" for sense in j.senses}
+    if len({meaning(j) for j in answers}) > 1 or objections.intersection(deciding.senses):
+        return Outcome("disputed", rejected=rejected)
+    adjudicated = any(j.role == "adjudicator" for j in judgments)
+    if len(answers) == 1 and deciding.paired and not adjudicated:
+        return Outcome("waiting", rejected=rejected)
+    return Outcome("gold" if deciding.senses else "settled", deciding.senses, deciding, rejected)
+
+
+def _standing_labels(
+    judgments: Sequence[Judgment], latest: Sequence[Judgment], rejected: Sequence[str]
+) -> list[Judgment]:
+    """Files' labels stand until a person answers, or rejects their sense."""
+    if any(j.role != "file" and (is_answer(j) or j.queue == RETURNED_QUEUE) for j in judgments):
+        return []
+    return [j for j in latest if is_answer(j) and not set(j.senses).intersection(rejected)]
+
+
+def _rejected(judgments: Sequence[Judgment]) -> tuple[str, ...]:
+    """A rejection lasts until a person picks that very sense."""
+    rejected: set[str] = set()
+    for judgment in judgments:
+        if judgment.verdict == "reject":
+            rejected.update(judgment.senses)
+        elif judgment.role != "file":
+            rejected.difference_update(judgment.senses)
+    return tuple(sorted(rejected))

@@ -1,0 +1,41 @@
+"""The syntax of seeds: `river`, `"river bank"`, `river@L`, `river@R`, `river@-1`."""
+
+import re
+from typing import NamedTuple
+
+from wsdtui.domain.errors import UserError
+
+DEFAULT_WINDOW = 10
+MAX_WINDOW = 20
+
+_PLACED = re.compile(r"(.*\S)\s*@(\S*)", re.DOTALL)
+_POSITION = re.compile(r"[+-]?\d+")
+
+
+class SeedPattern(NamedTuple):
+    """Positions count words from the target and leave punctuation out."""
+
+    text: str
+    side: str = ""  # "L", "R", or either side when empty
+    position: int = 0  # of the word nearest to the target; anywhere in the window when 0
+
+    def __str__(self) -> str:
+        text = f'"{self.text}"' if " " in self.text else self.text
+        place = f"{self.position:+d}" if self.position else self.side
+        return f"{text}@{place}" if place else text
+
+
+def parse_seed(pattern: str) -> SeedPattern:
+    placed = _PLACED.fullmatch(pattern.strip())
+    text, place = (placed[1], placed[2].upper().replace("−", "-")) if placed else (pattern, "")
+    text = " ".join(text.strip().strip("\"'“”„").split())
+    if text.startswith("@") or not any(character.isalnum() for character in text):
+        raise UserError(f"The seed '{pattern}' has no word. Try river, \"river bank\" or river@L.")
+    if not placed or place in ("L", "R"):
+        return SeedPattern(text, side=place)
+    if _POSITION.fullmatch(place) and 0 < abs(int(place)) <= MAX_WINDOW:
+        return SeedPattern(text, position=int(place))
+    raise UserError(
+        f"The seed '{pattern}' has an unknown place. After @ put L, R, "
+        f"or a position from -{MAX_WINDOW} to +{MAX_WINDOW} other than 0."
+    )

@@ -1,0 +1,27 @@
+"""Word names: a lemma with an optional part of speech, such as `art` or `art.n`."""
+
+import re
+from functools import lru_cache
+
+_SPELLINGS = {
+    "n": ("n", "nn", "noun"),
+    "v": ("v", "vb", "verb"),
+    "a": ("a", "j", "jj", "adj"),
+    "r": ("r", "rb", "adv"),
+}
+_POS = {spelling: pos for pos, spellings in _SPELLINGS.items() for spelling in spellings}
+_SUFFIXED = re.compile(r"(.+)[._-]([A-Za-z]+)")
+
+
+@lru_cache(maxsize=65536)
+def split_word(name: str) -> tuple[str, str]:
+    """The lemma and its part of speech (n, v, a, r or empty): `art_nn` is `("art", "n")`."""
+    name = name.strip()
+    match = _SUFFIXED.fullmatch(name)
+    if match and (pos := _POS.get(match[2].lower())):
+        return match[1], pos
+    return name, ""
+
+
+def word_name(lemma: str, pos: str) -> str:
+    return f"{lemma}.{pos}" if pos else lemma

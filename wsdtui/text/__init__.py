@@ -1,0 +1,1 @@
+"""Tokens, roots, segmentation and safe display."""
