@@ -1,6 +1,6 @@
 """Stems and inflected forms. Both libraries load on first use, since they start slowly."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from wsdtui.domain.imports import importing_without
@@ -19,6 +19,14 @@ def stemmer(lang: str) -> Callable[[str], str]:
     return cache(stem)
 
 
+@cache
+def lemmatiser(lang: str) -> Callable[[str], str]:
+    """Maps a folded word to its lemma, or to itself where the dictionary lacks it."""
+    dictionary = _dictionary(lang)
+    # German nouns are listed with their capital.
+    return lambda word: fold(dictionary.get(word) or dictionary.get(word.capitalize()) or word)
+
+
 def dictionary_forms(lemmas: Iterable[str], lang: str) -> dict[str, set[str]]:
     """Each folded lemma's forms, itself and irregular ones included: sing, sings, sang, sung."""
     forms = {lemma: {lemma} for lemma in lemmas}
@@ -29,13 +37,18 @@ def dictionary_forms(lemmas: Iterable[str], lang: str) -> dict[str, set[str]]:
 
 @cache
 def _forms_by_lemma(lang: str) -> dict[str, list[str]]:
+    forms: dict[str, list[str]] = {}
+    for form, lemma in _dictionary(lang).items():
+        forms.setdefault(fold(lemma), []).append(form)
+    return forms
+
+
+@cache
+def _dictionary(lang: str) -> Mapping[str, str]:
+    """Lemmas by form."""
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
     try:
-        dictionary = DefaultDictionaryFactory().get_dictionary("nb" if lang == "no" else lang)
+        return DefaultDictionaryFactory().get_dictionary("nb" if lang == "no" else lang)
     except ValueError:  # simplemma has no dictionary for this language
         return {}
-    forms: dict[str, list[str]] = {}
-    for form, lemma in dictionary.items():
-        forms.setdefault(fold(lemma), []).append(form)
-    return forms

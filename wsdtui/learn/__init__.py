@@ -1,0 +1,1 @@
+"""Arrays in, arrays out. Rows are contexts, senses are numbers, and -1 means none."""

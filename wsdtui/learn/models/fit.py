@@ -1,0 +1,108 @@
+"""What every model returns, and the steps that they share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wsdtui.learn.corpus import Corpus
+from wsdtui.learn.evidence import NO_PAIRS, Evidence, Pairs
+
+MAX_CLUES = 12
+MIN_CLUE_WEIGHT = 0.01
+
+
+class Clue(NamedTuple):
+    label: str  # as a person reads it: "workers", "_ rate", "same document"
+    sense: int  # the sense that it favours
+    weight: float  # by how much, in log-odds between the two likeliest senses
+    words: tuple[str, ...] = ()  # the folded forms to mark in the text
+
+
+class Term(NamedTuple):
+    """One addend of a row's log-posterior."""
+
+    label: str
+    scores: np.ndarray  # for each sense
+    words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    probabilities: np.ndarray  # rows by senses, float32
+    terms: Callable[[int], Iterable[Term]]
+    informed: bool = True  # False when there was nothing to learn from
+
+    def explain(self, row: int) -> list[Clue]:
+        """What tells the row's two likeliest senses apart, strongest first."""
+        if self.probabilities.shape[1] < 2:
+            return []
+        best, rival = np.argsort(-self.probabilities[row], kind="stable")[:2].tolist()
+        odds: dict[tuple[str, tuple[str, ...]], float] = {}
+        for label, scores, words in self.terms(row):
+            odds[label, words] = odds.get((label, words), 0.0) + float(scores[best] - scores[rival])
+        clues = [
+            Clue(label, best if weight > 0 else rival, abs(weight), words)
+            for (label, words), weight in odds.items()
+            if abs(weight) >= MIN_CLUE_WEIGHT
+        ]
+        return sorted(clues, key=lambda clue: -clue.weight)[:MAX_CLUES]
+
+    def confident(self, evidence: Evidence, confidence: float) -> tuple[Pairs, np.ndarray]:
+        """The open rows whose likeliest sense reaches `confidence`, and its probability."""
+        if not self.informed:
+            return NO_PAIRS, np.zeros(0, np.float32)
+        best = self.probabilities.max(axis=1)
+        passes = (best.astype(float) >= confidence) & (best > 0)
+        rows = np.flatnonzero(passes & evidence.open_rows(len(best)))
+        return Pairs(rows, self.probabilities[rows].argmax(axis=1)), best[rows]
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    # NumPy reduces along a short last axis slowly, so work with a line for each sense.
+    by_sense = np.array(scores.T, order="C")
+    by_sense -= by_sense.max(axis=0)
+    np.exp(by_sense, out=by_sense)
+    by_sense /= by_sense.sum(axis=0)
+    return by_sense.T
+
+
+def posterior(scores: np.ndarray, rejected: Pairs) -> np.ndarray:
+    """Probabilities from log-scores. A row with every sense rejected is all zeros."""
+    scores = scores.astype(np.float32)
+    scores[rejected] = np.finfo(np.float32).min / 2
+    probabilities = softmax(scores)
+    probabilities[rejected] = 0
+    return probabilities
+
+
+def uninformed(corpus: Corpus, evidence: Evidence) -> Fit:
+    """Every sense that nobody rejected is as likely as any other."""
+    scores = np.zeros((corpus.size, len(evidence.senses)), np.float32)
+    probabilities = posterior(scores, evidence.rejected) if evidence.senses else scores
+    return Fit(probabilities, lambda row: (), informed=False)
+
+
+def only_sense(corpus: Corpus, evidence: Evidence) -> Fit:
+    """A lone sense competes with those not listed yet, by Laplace's rule of succession."""
+    agreed, refused = len(evidence.gold.rows), len(evidence.rejected.rows)
+    probabilities = np.full((corpus.size, 1), (agreed + 1) / (agreed + refused + 2), np.float32)
+    probabilities[evidence.rejected] = 0
+    return Fit(probabilities, lambda row: (), informed=agreed > 0)
+
+
+def shares(labels: Pairs, size: int, senses: int) -> np.ndarray:
+    """Rows by senses. Each labelled row counts once, split between its senses."""
+    table = np.zeros((size, senses), np.float32)
+    table[labels] = 1 / np.bincount(labels.rows)[labels.rows]
+    return table
+
+
+def word_terms(corpus: Corpus, row: int, scores: np.ndarray) -> list[Term]:
+    """A term for each word around the target, given a line of scores for each of the row's."""
+    windows = corpus.windows
+    places = windows.slice(row)
+    forms = [windows.forms[word] for word in windows.words[places].tolist()]
+    around = np.flatnonzero(windows.positions[places]).tolist()
+    return [Term(forms[index], scores[index], (forms[index],)) for index in around]
