@@ -1,0 +1,55 @@
+"""JSON Lines: one record on each line."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from wsdtui.formats.source import Source
+
+MAX_ARRAY = 50_000_000  # bytes; an array is read whole, unlike lines
+_START = re.compile(r"""\s*(?:\[\s*)?\{\s*["'}]""")
+
+
+def looks_like_json(source: Source) -> bool:
+    return bool(_START.match(source.head)) or source.suffix in (".jsonl", ".ndjson", ".json")
+
+
+def read_objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each record and its line. In a file that is one array, its place counts as its line."""
+    is_array = source.head.lstrip().startswith("[")
+    for number, record in _array(source) if is_array else _lines(source):
+        if type(record) is not dict:
+            raise source.error(number, 'a record must be a JSON object, such as {"id": …}.')
+        yield number, record
+
+
+def _lines(source: Source) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(source.lines(), 1):
+        try:
+            yield number, orjson.loads(line)
+        except orjson.JSONDecodeError:
+            if text := line.strip().lstrip("\ufeff"):
+                yield number, _parse_leniently(source, number, text)
+
+
+def _array(source: Source) -> Iterator[tuple[int, Any]]:
+    if source.size > MAX_ARRAY:
+        raise source.error(1, "this JSON array is too large. Put one record on each line.")
+    return enumerate(_parse_leniently(source, 1, "".join(source.blocks())), 1)
+
+
+def _parse_leniently(source: Source, line: int, text: str) -> Any:
+    """Python and pandas write NaN for a missing value, which orjson refuses."""
+    try:
+        value = json.loads(text, parse_constant=lambda _: None)
+        return orjson.loads(orjson.dumps(value))
+    except json.JSONDecodeError as error:
+        problem = f"not valid JSON at column {error.colno} ({error.msg})."
+        line += error.lineno - 1
+        raise source.error(line, f"{problem} Put one whole record on each line.") from None
+    except (orjson.JSONEncodeError, RecursionError, ValueError):
+        problem = "a value has half a surrogate pair, or is too large or too deep. Correct it."
+        raise source.error(line, problem) from None

@@ -1,0 +1,47 @@
+"""Plain text: a document, or one context on each line."""
+
+from collections.abc import Iterator
+
+from wsdtui.domain.records import Context, ImportItem
+from wsdtui.formats.selection import Selection, not_found
+from wsdtui.formats.source import Source
+from wsdtui.text.sentences import context_span
+
+PASSAGE_LENGTH = 100_000
+_CUTS = ("\n\n", ".\n", "。\n", ". ", "。", "\n", " ")  # best first
+
+
+def read_document(source: Source, selection: Selection) -> Iterator[ImportItem]:
+    finder = selection.finder(selection.words(source))
+    for passage in _passages(source):
+        for word, start, end in finder.find(passage):
+            left, right = context_span(passage, start, end)
+            text = passage[left:right]
+            yield Context(word, text, start - left, end - left, doc=source.name, passage=passage)
+
+
+def read_one_per_line(source: Source, selection: Selection) -> Iterator[ImportItem]:
+    """The lines are unrelated, so the file is not their document."""
+    finder = selection.finder(selection.words(source))
+    for number, line in enumerate(source.lines(), 1):
+        if text := line.strip():
+            hits = [Context(word, text, start, end) for word, start, end in finder.find(text)]
+            yield from hits or [not_found(number)]
+
+
+def _passages(source: Source) -> Iterator[str]:
+    pending = ""
+    for block in source.blocks():
+        pending += block.replace("\r\n", "\n").replace("\r", "\n")
+        while len(pending) > PASSAGE_LENGTH:
+            cut = _best_cut(pending)
+            yield pending[:cut]
+            pending = pending[cut:]
+    yield pending
+
+
+def _best_cut(text: str) -> int:
+    for mark in _CUTS:
+        if (position := text.rfind(mark, PASSAGE_LENGTH // 2, PASSAGE_LENGTH)) >= 0:
+            return position + len(mark)
+    return PASSAGE_LENGTH

@@ -1,0 +1,135 @@
+"""Reads contexts from files and folders, in any of the formats."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from wsdtui.domain.errors import UserError, bad_input, unknown
+from wsdtui.domain.records import Context, ImportItem, Notice, Progress, Skipped, no_progress
+from wsdtui.formats import plain_text
+from wsdtui.formats.columns import check_roles
+from wsdtui.formats.keys import KeyFiles, is_key_file
+from wsdtui.formats.names import READ_FORMATS
+from wsdtui.formats.options import ReadOptions
+from wsdtui.formats.recognising import recognise
+from wsdtui.formats.selection import Selection, WordNeeded
+from wsdtui.formats.source import STDIN, ForeignFile, Source, display_name, open_source
+from wsdtui.text.forms import plain_form
+from wsdtui.text.languages import HAN, language_code
+
+# Imported on demand, because some of them load heavy libraries.
+_MODULES = {
+    "jsonl": "jsonl_contexts",
+    "conllu": "treebank",
+    **dict.fromkeys(("table", "csv", "tsv", "xlsx"), "table_contexts"),
+}
+_KEYED_FORMATS = ("senseval", "unified")
+
+
+class _File(NamedTuple):
+    path: Path
+    name: str
+    in_folder: bool
+
+
+def read(
+    paths: Sequence[Path], options: ReadOptions, progress: Progress = no_progress
+) -> Iterator[tuple[str, Iterator[ImportItem]]]:
+    """Each file's name and its items. Finish one file's items before taking the next."""
+    if options.format and options.format not in READ_FORMATS:
+        raise unknown("format", options.format, READ_FORMATS)
+    check_roles(options.columns)
+    if options.lang:
+        options = replace(options, lang=language_code(options.lang))
+    batch = _Batch([file for path in paths for file in _walk(path)], options, progress)
+    for file in batch.files:
+        yield file.name, batch.items(file)
+
+
+def _walk(path: Path) -> Iterator[_File]:
+    if path == STDIN or not os.path.isdir(path):  # noqa: PTH112
+        yield _File(path, display_name(path), in_folder=False)
+        return
+
+    def refuse(error: OSError) -> None:
+        raise bad_input(error.filename, None, f"cannot be read ({error.strerror}).")
+
+    found = []
+    for folder, subfolders, names in os.walk(path, onerror=refuse):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        found += [Path(folder, name) for name in names if not name.startswith(".")]
+        found += [link for name in subfolders if (link := Path(folder, name)).is_symlink()]
+    if not found:
+        raise bad_input(str(path), None, "the folder has no files. Check the path.")
+    yield from (_File(file, display_name(file, path), in_folder=True) for file in sorted(found))
+
+
+class _Batch:
+    """The files of one import."""
+
+    def __init__(self, files: list[_File], options: ReadOptions, progress: Progress) -> None:
+        found_keys = [file.path for file in files if is_key_file(file.path)]
+        keys = {*found_keys, *options.keys}
+        self.files = [file for file in files if file.path not in keys]
+        if files and not self.files:
+            raise bad_input(files[0].name, None, "this is an answer key. Give its XML file too.")
+        self._options = options
+        self._progress = progress
+        self._selection = Selection(options)
+        self._lang = options.lang or ("zh" if HAN.search(options.word) else "")
+        data_paths = [file.path for file in self.files]
+        self._keys = KeyFiles([*options.keys, *found_keys], data_paths, options.encoding)
+
+    def items(self, file: _File) -> Iterator[ImportItem]:
+        try:
+            if file.in_folder and not file.path.is_file():
+                raise ForeignFile(f"{file.name}: this is not an ordinary file.")
+            encoding = self._options.encoding
+            with open_source(file.path, encoding, self._lang, file.name, self._progress) as source:
+                items = self._read(source, file.path)
+                yield from self._without_excluded(items) if self._options.exclude else items
+                yield from source.notices
+        except (ForeignFile, WordNeeded) as problem:
+            if not file.in_folder or (isinstance(problem, WordNeeded) and not self._is_corpus):
+                raise
+            yield Skipped("not a file of contexts")
+            yield Notice(f"Skipped: {str(problem).removeprefix(file.name).lstrip(':, ')}")
+        if file is self.files[-1]:
+            yield from self._selection.notices()
+            yield from self._keys.notices()
+
+    def _read(self, source: Source, path: Path) -> Iterator[ImportItem]:
+        format = self._options.format or recognise(source)
+        if format == "text" and self._options.columns:
+            format = "table"
+        if format in ("text", "lines"):
+            source.head  # noqa: B018 (refuses a binary file)
+            reader = plain_text.read_document if format == "text" else plain_text.read_one_per_line
+            return reader(source, self._selection)
+        module = import_module(f"wsdtui.formats.{_MODULES.get(format, format)}")
+        key = [self._keys.for_file(path, source)] if format in _KEYED_FORMATS else []
+        items: Iterator[ImportItem] = module.read(source, self._selection, *key)
+        return items
+
+    def _without_excluded(self, items: Iterator[ImportItem]) -> Iterator[ImportItem]:
+        excluded = set(map(plain_form, self._options.exclude))
+        for item in items:
+            is_excluded = isinstance(item, Context) and plain_form(item.target) in excluded
+            yield Skipped("an excluded form") if is_excluded else item
+
+    @cached_property
+    def _is_corpus(self) -> bool:
+        """Whether some files name their own words, so that plain text is just a README."""
+        for file in self.files:
+            try:
+                if file.path.is_file():
+                    with open_source(file.path, self._options.encoding, self._lang) as source:
+                        if recognise(source) in ("jsonl", "semcor", *_KEYED_FORMATS):
+                            return True
+            except UserError:
+                continue
+        return False

@@ -1,0 +1,67 @@
+"""Applies --word, --forms and --exclude, in the same way for every format."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from wsdtui.domain.errors import UserError
+from wsdtui.domain.records import Notice, Skipped
+from wsdtui.domain.words import split_word
+from wsdtui.formats.options import ReadOptions
+from wsdtui.formats.source import Source
+from wsdtui.text.forms import plain_form
+from wsdtui.text.targets import TargetFinder
+
+OTHER_WORD = "another word"
+_FORMS_SHOWN = 8
+
+
+class WordNeeded(UserError):
+    """The file names no word, and neither did the user."""
+
+
+@lru_cache(maxsize=65536)
+def same_word(one: str, other: str) -> bool:
+    """`art` is the same as `Art.n`, but `art.v` is not."""
+    (lemma, pos), (other_lemma, other_pos) = split_word(one), split_word(other)
+    same_pos = pos == other_pos or not pos or not other_pos
+    return same_pos and plain_form(lemma) == plain_form(other_lemma)
+
+
+def not_found(line: int) -> Skipped:
+    return Skipped("the word is not in the text", line)
+
+
+class Selection:
+    """The options of one import, and the finders that all its files share."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
+        self._finders: dict[tuple[str, ...], TargetFinder] = {}
+
+    def wants(self, word: str) -> bool:
+        return not self.options.word or same_word(word, self.options.word)
+
+    def words(self, source: Source, line: int | None = None) -> tuple[str, ...]:
+        """The words to look for where the file names none."""
+        words = (self.options.word,) if self.options.word else self.options.known_words
+        if not words:
+            problem = "no target word is named. Give one with --word."
+            raise WordNeeded(str(source.error(line, problem)))
+        return words
+
+    def finder(self, words: tuple[str, ...]) -> TargetFinder:
+        if words not in self._finders:
+            options = self.options
+            self._finders[words] = TargetFinder(words, options.lang, options.forms, options.exclude)
+        return self._finders[words]
+
+    def notices(self) -> Iterator[Notice]:
+        left_out: Counter[str] = Counter()
+        for finder in self._finders.values():
+            left_out.update(finder.left_out)
+        if left_out:
+            commonest = left_out.most_common(_FORMS_SHOWN)
+            counts = ", ".join(f"{form} ({count:,})" for form, count in commonest)
+            forms = ",".join(form for form, _ in commonest)
+            yield Notice(f"Related forms left out: {counts}. To take them, add --forms {forms}")

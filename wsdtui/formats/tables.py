@@ -1,0 +1,139 @@
+"""The one reader for tables. It finds the separator or the sheet, and the header."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from wsdtui.domain.records import Notice
+from wsdtui.formats import delimited, formulas
+from wsdtui.formats.delimited import Cells
+from wsdtui.formats.source import Source
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_HEADER_REACH = 40  # rows that may come before the header
+
+# Rates a row as a header: 0 if it is none, and more for each name that it knows.
+HeaderScore = Callable[[list[str]], int]
+
+
+class Grid(NamedTuple):
+    """One way to see a file as cells: by a separator, or as one of its sheets."""
+
+    name: str
+    sample: list[Cells]  # its first rows that are not blank
+    cells_from: Callable[[int], Iterator[Cells]]
+
+    @property
+    def usual_width(self) -> int:
+        widths = Counter(len(cells) for _, cells in self.sample)
+        return widths.most_common(1)[0][0] if widths else 0
+
+
+class Table(NamedTuple):
+    source: Source
+    grid: Grid
+    header: list[str]
+    first_line: int  # of the header, or of the data when the header is supplied
+    has_header: bool = True
+
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's line and its cells by name, without blank rows and empty cells."""
+        header, width = self.header, len(self.header)
+        is_export = not self.source.is_zip and formulas.is_export(header)
+        rows = self.grid.cells_from(self.first_line)
+        names = next(rows)[1] if self.has_header else None
+        for line, cells in rows:
+            fields = {n: c for n, c in zip(header, cells, strict=False) if c and not c.isspace()}
+            if len(cells) > width:
+                fields |= self._beyond_header(line, cells)
+            if fields and cells != names:  # joined files repeat their header
+                if is_export:
+                    formulas.unguard(fields)
+                yield line, fields
+
+    def _beyond_header(self, line: int, cells: list[str]) -> dict[str, str]:
+        extra = {
+            _unnamed(index): cells[index]
+            for index in range(len(self.header), len(cells))
+            if cells[index].strip()
+        }
+        if extra and not self.source.is_zip:
+            raise self.source.error(
+                line,
+                f"the row has {len(cells)} cells, but the table has {len(self.header)} columns. "
+                f"Put quotes around any cell that contains {self.grid.name!r}.",
+            )
+        return extra
+
+
+def grids(source: Source) -> list[Grid]:
+    if not source.is_zip:
+        return [
+            Grid(
+                separator,
+                _filled(delimited.sample_rows(source, separator, 2 * _HEADER_REACH)),
+                partial(delimited.read_cells, source, separator),
+            )
+            for separator in delimited.SEPARATORS
+        ]
+
+    from wsdtui.formats import xlsx
+
+    def cells_from(sheet: object, line: int) -> Iterator[Cells]:
+        return islice(xlsx.read_cells(source, sheet), line - 1, None)
+
+    return [
+        Grid(
+            name,
+            _filled(list(islice(cells_from(sheet, 1), 2 * _HEADER_REACH))),
+            partial(cells_from, sheet),
+        )
+        for name, sheet in xlsx.read_sheets(source).items()
+    ]
+
+
+def find_table(source: Source, views: Sequence[Grid], score: HeaderScore) -> Table | None:
+    """The table under the best header, whatever titles and notes stand above it."""
+    best: tuple[int, int] = (0, 0)
+    table = None
+    for grid in views:
+        for line, cells in grid.sample[:_HEADER_REACH]:
+            rating = (score([cell.strip() for cell in cells]), -line)
+            if rating[0] and (table is None or rating > best):
+                best, table = rating, table_at(source, grid, line, cells)
+    if table and source.is_zip:
+        others = [grid.name for grid in views if grid.sample and grid is not table.grid]
+        if others:
+            message = f"Only the sheet '{table.grid.name}' was read, not: {', '.join(others)}."
+            source.notices.append(Notice(f"{message} Save each as a file of its own to read it."))
+    return table
+
+
+def table_at(source: Source, grid: Grid, line: int, cells: Sequence[str]) -> Table:
+    header: list[str] = []
+    for index, cell in enumerate(cells):
+        name = cell.strip() or _unnamed(index)
+        header.append(f"{name} ({index + 1})" if name in header else name)
+    if not source.is_zip and formulas.is_export(header):
+        header = [formulas.unguarded(name) for name in header]
+    return Table(source, grid, header, line)
+
+
+def widest(views: Sequence[Grid]) -> Grid:
+    """The likeliest view of a file whose header means nothing to us."""
+    return max(views, key=lambda grid: grid.usual_width)
+
+
+def first_full_row(grid: Grid) -> Cells:
+    width = grid.usual_width
+    return next(((line, cells) for line, cells in grid.sample if len(cells) == width), (1, []))
+
+
+def _filled(rows: list[Cells]) -> list[Cells]:
+    return [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
+
+
+def _unnamed(index: int) -> str:
+    return f"column {index + 1}"

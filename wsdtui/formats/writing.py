@@ -1,0 +1,41 @@
+"""Exports rows in any of the formats."""
+
+from importlib import import_module
+from pathlib import Path
+
+from wsdtui.domain.errors import UserError, unknown
+from wsdtui.formats.exported import Rows, context_record
+from wsdtui.formats.names import WRITE_FORMATS
+from wsdtui.formats.output import atomic_output, atomic_outputs, is_stream
+
+__all__ = ["atomic_output", "context_record", "key_path", "write"]
+
+_SINGLE_FILE_MODULES = {"jsonl": "jsonl_contexts", "csv": "delimited", "xlsx": "xlsx"}
+
+
+def write(rows: Rows, format: str, path: Path | None, lang: str) -> list[Path]:
+    """Returns the files written. `path` is None for stdout."""
+    if format not in WRITE_FORMATS:
+        raise unknown("format", format, WRITE_FORMATS)
+    module = import_module(f"wsdtui.formats.{_SINGLE_FILE_MODULES.get(format, format)}")
+    if format in _SINGLE_FILE_MODULES:
+        if path is None and format == "xlsx":
+            raise UserError("A workbook needs a file. Give one with -o FILE.xlsx.")
+        with atomic_output(path) as output:
+            module.write(rows, output)
+        return [path] if path else []
+
+    if path is None or is_stream(path):
+        raise UserError(f"The {format} format is an XML file and its key. Give -o FILE.xml.")
+    paths = [path, key_path(path, format)]
+    with atomic_outputs(paths) as (xml, key):
+        module.write(rows, xml, key, lang)
+    return paths
+
+
+def key_path(path: Path, format: str) -> Path:
+    """By each format's custom: x.xml has x.key, and x.data.xml has x.gold.key.txt."""
+    stem = path.name.removesuffix(".xml")
+    if format == "unified":
+        return path.with_name(f"{stem.removesuffix('.data')}.gold.key.txt")
+    return path.with_name(f"{stem}.key")
