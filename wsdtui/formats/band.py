@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from wsdtui.domain.records import Context, Entry, ImportItem, Seed, Sense, Skipped
-from wsdtui.formats.selection import OTHER_WORD, Selection, not_found
+from wsdtui.domain.records import Entry, ImportItem, Seed, Sense, Skipped
+from wsdtui.formats.plain_text import contexts_in, filled_lines
+from wsdtui.formats.selection import OTHER_WORD, Selection
 from wsdtui.formats.source import Source
 
 _SEED_LINE = re.compile(r"(?:[^\s\d]\S*\s+[0-9]{1,3}(?:\s+|$))+")
@@ -20,7 +21,7 @@ def looks_like_band(head: str) -> bool:
 
 
 def read(source: Source, selection: Selection) -> Iterator[ImportItem]:
-    lines = ((n, text) for n, line in enumerate(source.lines(), 1) if (text := line.strip()))
+    lines = filled_lines(source)
     header = list(islice(lines, 3))
     if len(header) < 3:
         raise source.error(None, "the first three lines must be the word, its senses and seeds.")
@@ -30,10 +31,7 @@ def read(source: Source, selection: Selection) -> Iterator[ImportItem]:
         return
     seeds = _seeds(source, *header[2], senses)
     yield Entry(word, senses=tuple(map(Sense, senses)), seeds=seeds)
-    finder = selection.finder((word,))
-    for number, text in lines:
-        hits = [Context(word, text, start, end) for _, start, end in finder.find(text)]
-        yield from hits or [not_found(number)]
+    yield from contexts_in(lines, selection.finder((word,)))
 
 
 def _seeds(source: Source, number: int, line: str, senses: list[str]) -> tuple[Seed, ...]:

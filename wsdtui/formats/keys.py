@@ -1,119 +1,154 @@
 """Answer keys: lines of `word id sense…` for Senseval, and `id sense…` for unified XML."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from wsdtui.domain.records import Judgment, Notice, Row, Verdict
-from wsdtui.formats.source import Source, open_source
+from wsdtui.domain.errors import UserError, bad_input
+from wsdtui.domain.records import Judgment, Notice
+from wsdtui.domain.words import split_word
+from wsdtui.formats.answers import label, unescaped
+from wsdtui.formats.options import ReadOptions
+from wsdtui.formats.selection import same_word
+from wsdtui.formats.source import Source, display_name, open_source
 
-_VERDICT_CODES: dict[str, Verdict] = {"U": "unassignable", "P": "name", "NOT-TARGET": "not-target"}
-_CODES = {verdict: code for code, verdict in _VERDICT_CODES.items()}
-_KEY_NAME = re.compile(r"(?:[._-]gold)?[._]key(?:\.txt)?$|^key$", re.IGNORECASE)
-_DATA_NAME = re.compile(r"(?:\.data)?\.(?:xml|pos)$", re.IGNORECASE)
-_WEIGHT = re.compile(r"/[0-9]*\.?[0-9]+$")
+_KEY_NAME = re.compile(r"(?:[._-]gold)?\.key(?:\.txt)?(?:\.gz)?$", re.IGNORECASE)
+_DATA_NAME = re.compile(r"(?:\.data)?\.(?:xml|pos)(?:\.gz)?$", re.IGNORECASE)
+_KEY_LINE = re.compile(r"(?:\S+\s+)?[^\s<{,]+\.[a-z]?\d+(?:\s+\S+){1,8}")
 _LEADING_ZEROS = re.compile(r"(?<![0-9])0+(?=[0-9])")
-# WordNet's sense keys hold `%1:`, so only a percent sign before two hex digits is an escape.
-_ESCAPES = re.compile(r"(?:%[0-9A-F]{2})+")
-_UNSAFE = r"%(?=[0-9A-F]{2})|[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]|/(?=[0-9.]+$)|^!(?=!)"
-_UNSAFE_IN_XML, _UNSAFE_IN_KEY = re.compile(_UNSAFE), re.compile(rf"{_UNSAFE}|\s")
+
+_Labels = dict[str, tuple[Judgment, ...]]
 
 
-def is_key_file(path: Path) -> bool:
-    name = path.name.lower()
-    return name.endswith((".key", ".key.txt"))
+class _Key:
+    """One key file. Each answer is taken once, so what remains has matched nothing."""
 
+    def __init__(self, source: Source, names_words: bool) -> None:
+        self.name = source.name
+        self._by_word: dict[str, _Labels] = {}
+        self._fitting: dict[str, list[_Labels]] = {}
+        self._padded_ids: dict[str, str] = {}
+        for line, text in enumerate(source.lines(), 1):
+            fields = text.partition("!!")[0].split()
+            if len(fields) == 1:
+                raise source.error(line, "the line has no answer. Give an id and its senses.")
+            if fields:
+                word = unescaped(fields.pop(0)) if names_words and len(fields) > 2 else ""
+                instance, answer = unescaped(fields[0]), label(self.name, tuple(fields[1:]))
+                if self._by_word.setdefault(word, {}).setdefault(instance, answer) != answer:
+                    raise source.error(line, f"{instance} has two different lines. Keep one.")
+                if names_words and (unpadded := _LEADING_ZEROS.sub("", instance)) != instance:
+                    self._padded_ids[unpadded] = instance
 
-def escaped(name: str, in_key: bool) -> str:
-    """An id or a sense, with what the format cannot hold written as in a URL."""
-    pattern = _UNSAFE_IN_KEY if in_key else _UNSAFE_IN_XML
-    return pattern.sub(lambda match: _percent_coded(match[0]), name)
+    def take(self, word: str, instance: str, exact: bool) -> tuple[Judgment, ...] | None:
+        groups = self._labels_of(word)
+        if not groups and not exact and not instance.isdecimal():  # `colorless` for `colourless.a`
+            groups = list(self._by_word.values())
+        for labels in groups:
+            if instance in labels:
+                return labels.pop(instance)
+            if not exact:  # a key may say `.01` where its XML says `.1`
+                unpadded = _LEADING_ZEROS.sub("", instance)
+                for spelling in (unpadded, self._padded_ids.get(unpadded)):
+                    if spelling in labels:
+                        return labels.pop(spelling)
+        return None
 
+    def _labels_of(self, word: str) -> list[_Labels]:
+        """Some tasks number each word's instances from 1. A key may say `art` for `art.n`."""
+        if word not in self._fitting:
+            names = [name for name in (word, split_word(word)[0]) if name in self._by_word]
+            names = names or [name for name in self._by_word if not name or same_word(name, word)]
+            self._fitting[word] = [self._by_word[name] for name in dict.fromkeys(names)]
+        return self._fitting[word]
 
-def unescaped(name: str) -> str:
-    if "%" not in name:
-        return name
-    return _ESCAPES.sub(_percent_decoded, name)
-
-
-def _percent_coded(text: str) -> str:
-    return "".join(f"%{byte:02X}" for byte in text.encode())
-
-
-def _percent_decoded(match: re.Match[str]) -> str:
-    try:
-        return bytes.fromhex(match[0].replace("%", "")).decode()
-    except UnicodeDecodeError:
-        return match[0]
-
-
-def answers_of(row: Row, in_key: bool) -> list[str]:
-    """Only gold and settled rows have answers."""
-    if row.tier == "settled" and row.judgment:
-        return [_CODES[row.judgment.verdict]]
-    senses = row.senses if row.tier == "gold" else ()
-    return [_percent_coded(s) if s in _VERDICT_CODES else escaped(s, in_key) for s in senses]
-
-
-@lru_cache(maxsize=65536)
-def label(file: str, answers: tuple[str, ...]) -> tuple[Judgment, ...]:
-    """`U` and `P` are verdicts. Beside a real sense they are a remark on it."""
-    names = dict.fromkeys(_WEIGHT.sub("", answer.strip()) for answer in answers)
-    verdicts = [_VERDICT_CODES[name] for name in names if name in _VERDICT_CODES]
-    senses = tuple(unescaped(name) for name in names if name and name not in _VERDICT_CODES)
-    if senses:
-        note = f"also marked: {', '.join(verdicts)}" if verdicts else ""
-        return (Judgment(file, "sense", senses, "file", note=note),)
-    return (Judgment(file, verdicts[0], (), "file"),) if verdicts else ()
-
-
-class Key:
-    """One key file. Each answer is taken once, so what remains matched nothing."""
-
-    def __init__(self, path: Path, encoding: str, names_words: bool) -> None:
-        self.labels: dict[str, tuple[Judgment, ...]] = {}
-        self.unused: set[str] = set()
-        self._unpadded: dict[str, str] | None = None
-        with open_source(path, encoding) as source:
-            self.name = source.name
-            for line, text in enumerate(source.lines(), 1):
-                if fields := text.partition("!!")[0].split():
-                    self._add(source, line, fields, names_words)
-        self.unused = set(self.labels)
-
-    def _add(self, source: Source, line: int, fields: list[str], names_words: bool) -> None:
-        if len(fields) < 2:
-            raise source.error(line, "the line has no answer. Give an id and its senses.")
-        word = fields.pop(0) if names_words and len(fields) > 2 else ""
-        instance = unescaped(fields[0])
-        if instance in self.labels and word:  # some tasks number each word's instances from 1
-            instance = f"{word} {instance}"
-        self.labels[instance] = label(self.name, tuple(fields[1:]))
-
-    def take(self, word: str, instance: str) -> tuple[Judgment, ...] | None:
-        found = next((name for name in (f"{word} {instance}", instance) if name in self.labels), "")
-        found = found or self._unpadded_ids().get(_LEADING_ZEROS.sub("", instance), "")
-        self.unused.discard(found)
-        return self.labels.get(found)
-
-    def _unpadded_ids(self) -> dict[str, str]:
-        """A key may say `.01` where its XML says `.1`."""
-        if self._unpadded is None:
-            self._unpadded = {_LEADING_ZEROS.sub("", name): name for name in self.labels}
-        return self._unpadded
+    def unmatched(self) -> Iterator[Notice]:
+        left = [instance for labels in self._by_word.values() for instance in labels]
+        if left:
+            yield Notice(
+                f"{len(left):,} of the lines in {self.name} matched no context, such as "
+                f"{left[0]}. Check that the key belongs to this file."
+            )
 
 
 class KeyFiles:
-    """The keys of one import. A key named after a file serves that file alone."""
+    """The keys of one import. A key that is named after a file serves that file alone."""
 
-    def __init__(self, keys: Sequence[Path], data: Sequence[Path], encoding: str) -> None:
-        self._paths = list(dict.fromkeys(keys))
-        self._data = data
-        self._encoding = encoding
+    def __init__(self, files: Sequence[Path], options: ReadOptions) -> None:
+        has_xml = any(_DATA_NAME.search(file.name) for file in files)
+        found = [f for f in files if _KEY_NAME.search(f.name) or (has_xml and _holds_answers(f))]
+        self.paths = {*options.keys, *found}
+        self._options = options
+        keys = list({os.path.realpath(key): key for key in (*found, *options.keys)}.values())
+        data = [file for file in files if file not in self.paths]
+        self._owners = {key: _named_after(key, data) for key in keys}
+        self._loaded: dict[Path, _Key] = {}
 
-    def for_file(self, path: Path, source: Source) -> Iterable[Key]:
-        return []
+    def for_file(self, path: Path, source: Source) -> "Answers":
+        own = [key for key, owners in self._owners.items() if path in owners]
+        keys = own or [key for key, owners in self._owners.items() if not owners]
+        stem = _DATA_NAME.sub("", path.name)
+        for name in () if keys or not stem else (f"{stem}.key", f"{stem}.gold.key.txt"):
+            if (beside := path.with_name(name)).is_file():
+                source.notices.append(
+                    Notice(f"{name} was not read. To read it, add --key {beside}")
+                )
+        return Answers(self, keys)
+
+    def load(self, path: Path, lang: str, names_words: bool) -> _Key:
+        if path not in self._loaded:
+            with open_source(path, self._options.encoding, self._options.lang or lang) as source:
+                self._loaded[path] = _Key(source, names_words)
+        return self._loaded[path]
 
     def notices(self) -> Iterator[Notice]:
-        return iter(())
+        for path in self._owners:
+            if path in self._loaded:
+                yield from self._loaded[path].unmatched()
+            elif path in self._options.keys:
+                problem = "a key serves Senseval or unified XML, and this one has no such file."
+                raise bad_input(display_name(path), None, f"{problem} Leave out --key.")
+            else:
+                yield Notice(f"{path.name} looks like a key, but no XML file was there to use it.")
+
+
+class Answers:
+    """The keys that serve one XML file."""
+
+    def __init__(self, files: KeyFiles, paths: list[Path]) -> None:
+        self._files = files
+        self._paths = paths
+        self._keys: list[_Key] = []
+
+    def open(self, lang: str, names_words: bool) -> None:
+        """The XML's language tells which encodings its key may have."""
+        if not self._keys:
+            self._keys = [self._files.load(path, lang, names_words) for path in self._paths]
+
+    def take(self, word: str, instance: str, exact: bool) -> tuple[Judgment, ...]:
+        found = [labels for key in self._keys if (labels := key.take(word, instance, exact))]
+        if len(found) > 1 and len({labels[0][1:] for labels in found}) > 1:
+            names = " and ".join(labels[0].annotator for labels in found)
+            raise UserError(
+                f"{names} give different answers for {instance}. "
+                "Import each XML file with its own key."
+            )
+        return found[0] if found else ()
+
+
+def _named_after(key: Path, data: Sequence[Path]) -> list[Path]:
+    stem = _KEY_NAME.sub("", key.name)
+    namesakes = [file for file in data if _DATA_NAME.sub("", file.name) == stem]
+    return [file for file in namesakes if file.parent == key.parent] or namesakes
+
+
+def _holds_answers(path: Path) -> bool:
+    try:
+        if not path.is_file() or _DATA_NAME.search(path.name):
+            return False
+        with open_source(path) as source:
+            lines = [line.strip() for line in source.head.split("\n")[:20] if line.strip()]
+    except UserError:  # reported when the file's turn comes
+        return False
+    return bool(lines) and all(map(_KEY_LINE.fullmatch, lines))

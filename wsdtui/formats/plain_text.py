@@ -1,11 +1,12 @@
 """Plain text: a document, or one context on each line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from wsdtui.domain.records import Context, ImportItem
 from wsdtui.formats.selection import Selection, not_found
 from wsdtui.formats.source import Source
 from wsdtui.text.sentences import context_span
+from wsdtui.text.targets import TargetFinder
 
 PASSAGE_LENGTH = 100_000
 _CUTS = ("\n\n", ".\n", "。\n", ". ", "。", "\n", " ")  # best first
@@ -22,11 +23,19 @@ def read_document(source: Source, selection: Selection) -> Iterator[ImportItem]:
 
 def read_one_per_line(source: Source, selection: Selection) -> Iterator[ImportItem]:
     """The lines are unrelated, so the file is not their document."""
-    finder = selection.finder(selection.words(source))
-    for number, line in enumerate(source.lines(), 1):
-        if text := line.strip():
-            hits = [Context(word, text, start, end) for word, start, end in finder.find(text)]
-            yield from hits or [not_found(number)]
+    return contexts_in(filled_lines(source), selection.finder(selection.words(source)))
+
+
+def filled_lines(source: Source) -> Iterator[tuple[int, str]]:
+    return ((n, text) for n, line in enumerate(source.lines(), 1) if (text := line.strip()))
+
+
+def contexts_in(lines: Iterable[tuple[int, str]], finder: TargetFinder) -> Iterator[ImportItem]:
+    for number, text in lines:
+        contexts = [Context(word, text, start, end) for word, start, end in finder.find(text)]
+        yield from contexts
+        if not contexts:
+            yield not_found(number)
 
 
 def _passages(source: Source) -> Iterator[str]:

@@ -48,7 +48,7 @@ def provenance_of(row: Row) -> dict[str, Any]:
     if context.judgments and context.judgments != (judgment,):
         fields["judgments"] = [_judgment_fields(each) for each in context.judgments]
     if context.proposals and context.proposals != (proposal,):
-        fields["proposals"] = [_proposal_fields(each) for each in context.proposals]
+        fields["proposals"] = [proposal_fields(each) for each in context.proposals]
     return fields
 
 
@@ -70,7 +70,7 @@ def _source_fields(proposal: Proposal) -> dict[str, Any]:
     return fields | {"rationale": proposal.rationale} if proposal.rationale else fields
 
 
-def _proposal_fields(proposal: Proposal) -> dict[str, Any]:
+def proposal_fields(proposal: Proposal) -> dict[str, Any]:
     fields = _source_fields(proposal) | {"sense": proposal.sense}
     return fields if proposal.confidence is None else fields | {"confidence": proposal.confidence}
 
@@ -98,17 +98,16 @@ def read_standing(
         _judgment(fields, fields.get("verdict", "sense"), as_names(fields.get("senses"), "senses"))
         for fields in _records(provenance, "judgments")
     )
-    proposals = tuple(
-        _proposal(fields, file, as_name(fields.get("sense"), "sense"), fields.get("confidence"))
-        for fields in _records(provenance, "proposals")
-    )
+    proposals = tuple(read_proposal(fields, file) for fields in _records(provenance, "proposals"))
     starred = bool(as_flag(provenance.get("starred"), "starred"))
     if tier == "proposal":
         remark = ""
         if senses and not any(proposal.sense == senses[0] for proposal in proposals):
             remark = EDITED_PROPOSAL if proposals else ""
-            shown = _proposal({} if proposals else provenance, file, senses[0], confidence)
-            proposals += (shown,)
+            fields = {} if proposals else dict(provenance)
+            proposals += (
+                read_proposal(fields | {"sense": senses[0], "confidence": confidence}, file),
+            )
         return Standing(judgments, proposals, starred, remark)
 
     stated = _stated_label(file, senses, verdict)
@@ -167,8 +166,9 @@ def _judgment(fields: Mapping[str, Any], verdict: Any, senses: tuple[str, ...]) 
     return judgment
 
 
-def _proposal(fields: Mapping[str, Any], file: str, sense: str, confidence: Any) -> Proposal:
-    number = as_number(confidence, "confidence")
+def read_proposal(fields: Mapping[str, Any], file: str) -> Proposal:
+    sense = as_name(fields.get("sense"), "sense")
+    number = as_number(fields.get("confidence"), "confidence")
     if not sense or (number or 0) > 1:
         raise BadField("a proposal needs a sense, and its confidence must be from 0 to 1.")
     return Proposal(

@@ -12,7 +12,7 @@ from wsdtui.domain.errors import UserError, bad_input, unknown
 from wsdtui.domain.records import Context, ImportItem, Notice, Progress, Skipped, no_progress
 from wsdtui.formats import plain_text
 from wsdtui.formats.columns import check_roles
-from wsdtui.formats.keys import KeyFiles, is_key_file
+from wsdtui.formats.keys import KeyFiles
 from wsdtui.formats.names import READ_FORMATS
 from wsdtui.formats.options import ReadOptions
 from wsdtui.formats.recognising import recognise
@@ -72,17 +72,14 @@ class _Batch:
     """The files of one import."""
 
     def __init__(self, files: list[_File], options: ReadOptions, progress: Progress) -> None:
-        found_keys = [file.path for file in files if is_key_file(file.path)]
-        keys = {*found_keys, *options.keys}
-        self.files = [file for file in files if file.path not in keys]
+        self._keys = KeyFiles([file.path for file in files], options)
+        self.files = [file for file in files if file.path not in self._keys.paths]
         if files and not self.files:
             raise bad_input(files[0].name, None, "this is an answer key. Give its XML file too.")
         self._options = options
         self._progress = progress
         self._selection = Selection(options)
         self._lang = options.lang or ("zh" if HAN.search(options.word) else "")
-        data_paths = [file.path for file in self.files]
-        self._keys = KeyFiles([*options.keys, *found_keys], data_paths, options.encoding)
 
     def items(self, file: _File) -> Iterator[ImportItem]:
         try:

@@ -10,7 +10,7 @@ from wsdtui.formats.columns import META_PREFIX, plain_name
 from wsdtui.formats.provenance import Standing, our_tier, our_verdict, read_standing
 from wsdtui.formats.selection import OTHER_WORD, Selection, not_found
 from wsdtui.formats.source import Source
-from wsdtui.formats.values import BadField, as_name, as_names, as_offset
+from wsdtui.formats.values import BadField, as_name, as_names, checked_span
 from wsdtui.text.forms import lemma_of
 from wsdtui.text.languages import default_language
 from wsdtui.text.targets import Hit
@@ -101,20 +101,12 @@ def _contexts(
 
 def _marked_span(record: Record, text: str) -> tuple[int, int] | None:
     start, end = record.get("start"), record.get("end")
-    if type(start) is not int or type(end) is not int:
-        if "span" in record:
+    if type(start) is not int:
+        if "span" in record and start is None:
             start, _, end = record["span"].partition(":")
         if start in (None, "") and end in (None, ""):
             return None
-        if start in (None, "") or end in (None, ""):
-            raise BadField("only one of 'start' and 'end' is given. Give both or neither.")
-        start, end = as_offset(start, "start"), as_offset(end, "end")
-    if not 0 <= start < end <= len(text) or text[start:end].isspace():
-        raise BadField(
-            f"the offsets {start}-{end} mark no word in a text of {len(text)} characters. "
-            "Count characters from 0, with the end exclusive."
-        )
-    return start, end
+    return checked_span(text, start, end)
 
 
 def _found(

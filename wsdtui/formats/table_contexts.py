@@ -37,12 +37,9 @@ def read(source: Source, selection: Selection) -> Iterator[ImportItem]:
     if not holds_contexts(roles):
         raise source.foreign(no_text_column(table.header), table.first_line)
     for role, name in roles.items():
-        if role not in chosen and any(
-            other.startswith(f"{name} (") and other[len(name) + 2 : -1].isdecimal()
-            for other in table.header
-        ):
-            problem = f"two columns are named '{name}'. Rename one, or give --column {role}=NUMBER."
-            raise source.error(table.first_line, problem)
+        if role not in chosen and table.is_repeated(name):
+            fix = f"Rename one, or give --column {role}=NUMBER."
+            raise source.error(table.first_line, f"two columns are named '{name}'. {fix}")
     return read_records(_records(table, roles, selection), source, selection)
 
 

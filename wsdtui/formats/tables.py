@@ -53,6 +53,9 @@ class Table(NamedTuple):
                     formulas.unguard(fields)
                 yield line, fields
 
+    def is_repeated(self, name: str) -> bool:
+        return any(other == _repeated(name, index) for index, other in enumerate(self.header))
+
     def _beyond_header(self, line: int, cells: list[str]) -> dict[str, str]:
         extra = {
             _unnamed(index): cells[index]
@@ -115,7 +118,7 @@ def table_at(source: Source, grid: Grid, line: int, cells: Sequence[str]) -> Tab
     header: list[str] = []
     for index, cell in enumerate(cells):
         name = cell.strip() or _unnamed(index)
-        header.append(f"{name} ({index + 1})" if name in header else name)
+        header.append(_repeated(name, index) if name in header else name)
     if not source.is_zip and formulas.is_export(header):
         header = [formulas.unguarded(name) for name in header]
     return Table(source, grid, header, line)
@@ -137,3 +140,7 @@ def _filled(rows: list[Cells]) -> list[Cells]:
 
 def _unnamed(index: int) -> str:
     return f"column {index + 1}"
+
+
+def _repeated(name: str, index: int) -> str:
+    return f"{name} ({index + 1})"

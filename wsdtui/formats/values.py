@@ -34,9 +34,20 @@ def as_names(value: Any, field: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (as_name(item, field).strip() for item in values))))
 
 
-def as_offset(value: Any, field: str) -> int:
-    if type(value) is int:
-        return value
+def checked_span(text: str, start: Any, end: Any) -> tuple[int, int]:
+    if type(start) is not int or type(end) is not int:
+        start, end = _as_offset(start, "start"), _as_offset(end, "end")
+    if not 0 <= start < end <= len(text) or text[start:end].isspace():
+        raise BadField(
+            f"the offsets {start}-{end} mark no word in a text of {len(text)} characters. "
+            "Count characters from 0, with the end exclusive."
+        )
+    return start, end
+
+
+def _as_offset(value: Any, field: str) -> int:
+    if value is None or value == "":
+        raise BadField(f"'{field}' is missing. Give both 'start' and 'end', or neither.")
     text = str(value).strip()
     if text.isdecimal() and len(text) < 16:
         return int(text)

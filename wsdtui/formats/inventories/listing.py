@@ -1,0 +1,20 @@
+"""What every inventory's reader yields."""
+
+from typing import NamedTuple
+
+from wsdtui.domain.records import Sense
+from wsdtui.domain.words import word_name
+
+_WORDNET_POS = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "r"}
+
+
+class Listing(NamedTuple):
+    """One sense of one word."""
+
+    word: str
+    lang: str
+    sense: Sense
+
+
+def wordnet_word(lemma: str, pos: str) -> str:
+    return word_name(lemma, _WORDNET_POS.get(pos, ""))
