@@ -1,8 +1,9 @@
-"""The models' names, apart from their code so that front ends start without NumPy."""
+"""The names of models and queues, apart from their code so that front ends start without NumPy."""
 
 DEFAULT_MODEL = "ig-bayes"
 MODEL_NAMES = (DEFAULT_MODEL, "naive-bayes", "yu", "serban-tatar")
 DEFAULT_CONFIDENCE = 0.95
+QUEUES = ("uncertain", "proposed", "blind", "agents", "disputed", "skipped", "audit")
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 

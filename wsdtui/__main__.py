@@ -1,0 +1,3 @@
+from wsdtui.cli import main
+
+main(prog_name="wsdtui")

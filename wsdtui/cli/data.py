@@ -1,0 +1,108 @@
+"""Commands that bring data in and send it out."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wsdtui.cli import options
+from wsdtui.cli.console import progress, say
+from wsdtui.cli.options import PATH, opened
+from wsdtui.formats.names import WRITE_FORMATS
+
+
+@click.command("import")
+@options.project
+@click.argument("files", nargs=-1, required=True, type=PATH)
+@options.reading
+@options.annotator
+@click.option("--dry-run", is_flag=True, help="Report what would happen, and store nothing.")
+def import_(
+    project: Path, files: tuple[Path, ...], annotator: str | None, dry_run: bool, **reading: Any
+) -> None:
+    """Add contexts from files or folders."""
+    from wsdtui.workbench.bench import scratch_bench
+    from wsdtui.workbench.importing import import_files
+
+    wanted = options.read_options(**reading)
+    target = (
+        scratch_bench(project, annotator, progress)
+        if dry_run
+        else opened(project, annotator, create=True)
+    )
+    with target as bench:
+        report = import_files(bench, files, wanted)
+    say(*report.lines(), *["This was a dry run: nothing was stored."] * dry_run)
+
+
+def _shares(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[float, ...]:
+    parts = options.comma_list((value or "").replace("/", ","))
+    numeric = all(part.replace(".", "", 1).isdecimal() for part in parts)
+    if value is not None and not (len(parts) == 3 and numeric and any(map(float, parts))):
+        raise click.BadParameter("give the shares of train, dev and test, such as 80,10,10.")
+    return tuple(map(float, parts))
+
+
+@click.command()
+@options.project
+@options.word_filter
+@click.option(
+    "--tier", type=click.Choice(["gold", "silver", "all"]), default="gold", show_default=True
+)
+@click.option("--confidence", type=options.PROBABILITY, help="For silver: the least confidence.")
+@click.option(
+    "--format", type=click.Choice(WRITE_FORMATS), help="[default: by -o's ending, or jsonl]"
+)
+@options.output
+@click.option("--settled", is_flag=True, help="Also unassignable, name and not-target contexts.")
+@click.option("--agents", is_flag=True, help="For silver: also agents' proposals.")
+@click.option("--audit", type=int, metavar="ID", help="Silver, from this audit's frozen snapshot.")
+@click.option(
+    "--split", metavar="80,10,10", callback=_shares, help="Write train, dev and test files."
+)
+@click.option("--seed", default=0, show_default=True, help="For the split.")
+@click.option("--card", type=PATH, help="Also write a dataset card, in Markdown, to this file.")
+def export(
+    project: Path,
+    format: str | None,
+    output: Path | None,
+    split: tuple[float, ...],
+    seed: int,
+    card: Path | None,
+    **chosen: Any,
+) -> None:
+    """Write the dataset: gold, silver or every context."""
+    from wsdtui.workbench import dataset_card, exporting
+
+    if chosen["audit"] and chosen["tier"] == "gold":
+        chosen["tier"] = "silver"
+    selection = exporting.Selection(**chosen)
+    with opened(project) as bench:
+        report = exporting.export(
+            bench, selection, options.file_or_stdout(output), format or "", split, seed
+        )
+        if card:
+            dataset_card.write_card(bench, selection, card)
+    say(*report.lines())
+
+
+@click.command()
+@options.project
+@click.argument("files", nargs=-1, required=True, type=PATH)
+@options.reading
+@options.model
+@options.output
+def tag(
+    project: Path, files: tuple[Path, ...], model: str, output: Path | None, **reading: Any
+) -> None:
+    """Label the project's words in new text, as proposals."""
+    from wsdtui.workbench import exporting, tagging
+    from wsdtui.workbench.phrases import counted
+
+    with opened(project) as bench:
+        rows = tagging.tag(bench, files, options.read_options(**reading), model)
+        exporting.write_rows(lambda: rows, options.file_or_stdout(output), bench.words())
+    say(f"Tagged {counted(len(rows), 'context')}. These are proposals, not gold.")
+
+
+COMMANDS = (import_, export, tag)

@@ -1,0 +1,105 @@
+"""Arguments and options that several commands share, and opening the project that they name."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wsdtui.cli.console import progress
+from wsdtui.domain.models import DEFAULT_MODEL, MODEL_NAMES
+from wsdtui.formats.names import COLUMN_ROLES, READ_FORMATS
+
+if TYPE_CHECKING:
+    from wsdtui.formats.options import ReadOptions
+    from wsdtui.workbench.bench import Workbench
+
+
+class _Probability(click.FloatRange):
+    name = "N"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if number != number:  # NaN passes every range check
+            self.fail("give a number above 0 and up to 1.", param, ctx)
+        return number
+
+
+PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
+PROBABILITY = _Probability(0, 1, min_open=True)
+
+project = click.argument("project", type=PATH)
+word = click.argument("word")
+sense = click.argument("sense")
+word_filter = click.option("--word", help="Only this word.")
+annotator = click.option("--annotator", help="Who is working. [default: the login name]")
+model = click.option(
+    "--model", type=click.Choice(MODEL_NAMES), default=DEFAULT_MODEL, show_default=True
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+encoding = click.option("--encoding", default="", help="Overrule the detected text encoding.")
+output = click.option("-o", "--output", type=PATH, help="Write to this file, not to stdout.")
+
+_READING = (
+    click.option("--word", default="", help="The word to find, or to select among a file's."),
+    click.option("--lang", default="", help="The language, such as en, ro or zh."),
+    click.option("--forms", default="", metavar="F,F", help="More forms of the word."),
+    click.option("--exclude", default="", metavar="F,F", help="Forms to leave out."),
+    click.option("--key", "keys", type=PATH, multiple=True, help="A separate answer file."),
+    click.option("--format", type=click.Choice(READ_FORMATS), help="Overrule the detected format."),
+    encoding,
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="ROLE=NAME",
+        help=f"A table's column, by header or number, for: {', '.join(COLUMN_ROLES)}.",
+    ),
+)
+
+
+def reading(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_READING):
+        command = option(command)
+    return command
+
+
+def read_options(
+    forms: str, exclude: str, columns: Sequence[str], format: str | None, **rest: Any
+) -> "ReadOptions":
+    from wsdtui.formats.options import ReadOptions
+
+    return ReadOptions(
+        forms=comma_list(forms),
+        exclude=comma_list(exclude),
+        columns=dict(assignment(column, "--column") for column in columns),
+        format=format or "",
+        **rest,
+    )
+
+
+def comma_list(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+def assignment(text: str, option: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    if not (name.strip() and value.strip()):
+        raise click.BadParameter(f"'{text}' should have the form NAME=VALUE.", param_hint=option)
+    return name.strip(), value.strip()
+
+
+def file_or_stdout(path: Path | None) -> Path | None:
+    return None if str(path) == "-" else path
+
+
+@contextmanager
+def opened(path: Path, annotator: str | None = None, create: bool = False) -> Iterator["Workbench"]:
+    from wsdtui.workbench.bench import Workbench
+
+    try:
+        with Workbench(path, annotator, create, progress) as bench:
+            yield bench
+    finally:
+        progress.clear()

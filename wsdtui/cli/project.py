@@ -1,0 +1,89 @@
+"""Commands about the project as a whole."""
+
+from pathlib import Path
+
+import click
+
+from wsdtui.cli import options
+from wsdtui.cli.console import print_json, say, show_table
+from wsdtui.cli.options import PATH, opened
+
+_COUNTS = ("contexts", "gold", "proposed", "open", "settled", "disputed", "waiting")
+
+
+@click.command("status")
+@options.project
+@options.as_json
+def status_(project: Path, as_json: bool) -> None:
+    """Count contexts, gold and proposals for each word."""
+    from wsdtui.workbench import status
+
+    with opened(project) as bench:
+        words = [word._asdict() for word in status.of_project(bench)]
+    totals = {name: sum(word[name] for word in words) for name in _COUNTS}
+    if as_json:
+        print_json(totals | {"words": words})
+        return
+    shown = [name for name in _COUNTS if name in _COUNTS[:4] or totals[name]]
+    rows = words + [totals | {"word": "(all)"}] * (len(words) != 1)
+    show_table(["word", *shown], [[row[name] for name in ("word", *shown)] for row in rows])
+
+
+@click.command()
+@options.project
+@click.argument("action", required=False, type=int)
+@options.annotator
+def undo(project: Path, action: int | None, annotator: str | None) -> None:
+    """Reverse your last action, or one that `history` lists."""
+    from wsdtui.workbench import undoing
+
+    with opened(project, annotator) as bench:
+        say(f"Undid: {undoing.undo(bench, action).action.summary}.")
+
+
+@click.command()
+@options.project
+@click.option("-n", "count", type=click.IntRange(1), default=20, show_default=True)
+def history(project: Path, count: int) -> None:
+    """List the latest actions, newest first."""
+    from wsdtui.workbench import undoing
+
+    with opened(project) as bench:
+        actions = undoing.history(bench, count)
+    show_table(
+        ("action", "UTC", "who", "state", "what"),
+        [
+            (str(a.id), a.at[:16].replace("T", " "), a.annotator, a.state, a.summary)
+            for a in actions
+        ],
+    )
+
+
+@click.command()
+@options.project
+@click.argument("destination", required=False, type=PATH)
+def backup(project: Path, destination: Path | None) -> None:
+    """Copy the project safely, even while people annotate."""
+    from datetime import datetime
+
+    dated = f"{project.stem}-{datetime.now():%Y%m%d-%H%M%S}{project.suffix}"
+    destination = destination or project.parent
+    destination = destination / dated if destination.is_dir() else destination
+    with opened(project) as bench:
+        bench.back_up(destination)
+    say(f"Backed up to {destination}.")
+
+
+@click.command()
+@options.project
+@click.argument("others", nargs=-1, required=True, type=PATH)
+def merge(project: Path, others: tuple[Path, ...]) -> None:
+    """Bring other projects' work into PROJECT."""
+    from wsdtui.workbench import merging
+
+    with opened(project, create=True) as bench:
+        for other in others:
+            say(f"From {other}:", *merging.merge(bench, other).lines())
+
+
+COMMANDS = (status_, undo, history, backup, merge)

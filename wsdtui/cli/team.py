@@ -1,0 +1,148 @@
+"""Commands for agents, several annotators and audits."""
+
+from pathlib import Path
+
+import click
+
+from wsdtui.cli import options
+from wsdtui.cli.console import print_json, say, show, show_table
+from wsdtui.cli.options import PATH, opened
+
+
+@click.command()
+@options.project
+@click.argument("file", type=PATH)
+@click.option("--agent", required=True, help="The agent's name.")
+@options.encoding
+def propose(project: Path, file: Path, agent: str, encoding: str) -> None:
+    """Store an agent's proposals. They never become gold unseen."""
+    from wsdtui.workbench import agents
+    from wsdtui.workbench.phrases import counted
+
+    with opened(project) as bench:
+        stored = agents.propose_file(bench, agent, file, encoding)
+    say(f"Stored {counted(stored, 'proposal')} from {agent}.")
+
+
+@click.command("agents")
+@options.project
+@options.word_filter
+def agents_(project: Path, word: str | None) -> None:
+    """Score each agent against gold."""
+    from wsdtui.workbench import agents
+
+    with opened(project) as bench:
+        scorecards = agents.scorecards(bench, word)
+    show(*map(str, scorecards))
+    if not scorecards:
+        say("No agent has proposed anything. See: wsdtui propose --help")
+
+
+@click.command()
+@options.project
+@click.option("--agent", help="Store every proposal under this name, whatever the agent says.")
+def mcp(project: Path, agent: str | None) -> None:
+    """Serve contexts to an agent over MCP, on stdio."""
+    from importlib.util import find_spec
+
+    if not find_spec("mcp"):
+        raise click.ClickException(
+            'The MCP SDK is missing. In the checkout, run: pip install ".[mcp]"'
+        )
+    from wsdtui.mcp_server import serve
+
+    serve(project, agent)
+
+
+@click.command()
+@options.project
+@click.option("--members", metavar="A,B", help="Who gets a share of every word, present or not.")
+@click.option("--overlap", type=click.FloatRange(0, 1), help="The share that two people annotate.")
+@click.option(
+    "--blind-every", type=click.IntRange(0), help="Ask every Nth question blind; 0 for never."
+)
+def team(
+    project: Path, members: str | None, overlap: float | None, blind_every: int | None
+) -> None:
+    """Show or set how work is shared, and each person's progress."""
+    from wsdtui.workbench import teams
+
+    names = None if members is None else options.comma_list(members)
+    given = {"team": names, "overlap": overlap, "blind_every": blind_every}
+    with opened(project) as bench:
+        if changes := {name: value for name, value in given.items() if value is not None}:
+            teams.configure(bench, **changes)
+        settings = teams.settings(bench)
+        answers = dict.fromkeys(settings.team, 0) | teams.answers_by_person(bench)
+    show(teams.describe(settings))
+    show_table(("annotator", "answered"), answers.items())
+
+
+@click.command()
+@options.project
+@options.word_filter
+@options.as_json
+def agreement(project: Path, word: str | None, as_json: bool) -> None:
+    """Measure agreement between annotators."""
+    from wsdtui.workbench import teams
+
+    with opened(project) as bench:
+        results = [teams.word_agreement(bench, each) for each in bench.words(word)]
+    if as_json:
+        words = [
+            {"word": r.word, **r.figures._asdict(), "judgments": r.judgments, "blind": r.blind}
+            for r in results
+        ]
+        print_json({"words": words})
+        return
+    for result in [result for result in results if result.figures.n] or results[:20]:
+        show(f"{result.word}: {result}")
+        show(*(f"  {one} / {other}: {count:,}" for one, other, count in result.figures.confused))
+
+
+@click.command()
+@options.project
+@click.argument("named", metavar="[WORD]", required=False)
+@options.word_filter
+@click.option("--confidence", type=options.PROBABILITY, help="N. [default: the latest bootstrap's]")
+@click.option(
+    "--size", type=click.IntRange(1), help="[default: enough to pass, if as good as expected]"
+)
+@click.option("--new", is_flag=True, help="Start another audit, although one was tried already.")
+@click.option("--list", "just_list", is_flag=True, help="Report, and start nothing.")
+@options.as_json
+def audit(
+    project: Path,
+    named: str | None,
+    word: str | None,
+    confidence: float | None,
+    size: int | None,
+    new: bool,
+    just_list: bool,
+    as_json: bool,
+) -> None:
+    """Freeze the proposals and check a random sample blind, or report on that."""
+    from wsdtui.workbench import auditing
+
+    with opened(project) as bench:
+        words = bench.words(named or word)
+        reports = [(each, report) for each in words for report in auditing.reports(bench, each)]
+        if not just_list and (new or not reports):
+            if len(words) != 1:
+                raise click.UsageError("Name the word to audit.")
+            reports.append((words[0], auditing.start(bench, words[0], confidence, size)))
+        elif not just_list and not reports[-1][1].remaining:
+            say("To start another audit, add --new.")
+    if as_json:
+        print_json({"audits": [{"word": each.name, **report.record()} for each, report in reports]})
+    else:
+        show(*(f"{each.name}: {report}" for each, report in reports))
+    if reports and reports[-1][1].remaining:
+        name = reports[-1][0].name
+        say(
+            f"Answer it with `wsdtui open {project} --word {name} --queue audit`, "
+            f"or with `wsdtui next {project} {name} --queue audit` and `wsdtui label`."
+        )
+
+
+COMMANDS = (propose, agents_, mcp, team, agreement, audit)

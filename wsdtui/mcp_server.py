@@ -1,0 +1,77 @@
+"""An MCP server for agents. It hands out unanswered contexts and takes proposals, nothing else."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import BaseModel, Field
+
+from wsdtui.domain.errors import UserError
+from wsdtui.workbench import agents, cards, queues
+from wsdtui.workbench.bench import Workbench
+
+_INSTRUCTIONS = (
+    "Word-sense annotation. Fetch contexts, choose a sense from the inventory for the target at "
+    "text[start:end], and propose it with an honest confidence. A person reviews each proposal."
+)
+
+
+class Answer(BaseModel):
+    id: str
+    sense: str
+    confidence: float | None = Field(None, description="The chance of being right, from 0 to 1")
+    rationale: str = ""
+
+
+def serve(project: Path, fixed_agent: str | None) -> None:
+    server = MCPServer("wsdtui", instructions=_INSTRUCTIONS, log_level="WARNING")
+
+    # The tools are async so that they run one at a time, on the thread that owns the project.
+    with Workbench(project) as bench:
+        bench.keeps_features = False
+
+        @server.tool()
+        async def list_words() -> list[dict[str, Any]]:
+            """The project's words, with their language and number of contexts."""
+            with _explained():
+                return [
+                    {"word": w.name, "lang": w.lang, "contexts": w.contexts} for w in bench.words()
+                ]
+
+        @server.tool()
+        async def list_senses(word: str) -> list[dict[str, Any]]:
+            """A word's senses, with glosses and examples."""
+            with _explained():
+                return cards.inventory_records(bench, bench.word(word))
+
+        @server.tool()
+        async def next_contexts(
+            word: str,
+            count: Annotated[int, Field(ge=1, le=500)] = 20,
+            queue: Literal["uncertain", "blind"] = "uncertain",
+            agent: str = "agent",
+        ) -> list[dict[str, Any]]:
+            """Contexts that this agent has not answered: the hardest first, or a random sample."""
+            with _explained():
+                rows = queues.next_rows(bench, word, queue, count, fixed_agent or agent)
+                return cards.records(bench, bench.word(word), rows, queue)
+
+        @server.tool()
+        async def propose(proposals: list[Answer], agent: str = "agent") -> dict[str, int]:
+            """Store proposals for review. If one is invalid, none is stored."""
+            with _explained():
+                answers = [answer.model_dump() for answer in proposals]
+                return {"stored": agents.propose(bench, fixed_agent or agent, answers)}
+
+        server.run()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise ToolError(str(error)) from error

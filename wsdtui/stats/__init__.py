@@ -1,0 +1,1 @@
+"""Agreement, intervals, audit bounds, scores and splits. Plain values in and out."""

@@ -1,0 +1,86 @@
+"""The log of what people did. Every other row belongs to an action, and undo reverses one."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+from wsdtui.domain.errors import UserError
+from wsdtui.store.database import Project, to_json
+
+Kind = Literal["import", "judge", "propose", "bootstrap", "senses", "edit"]
+DONE = "(SELECT state FROM actions WHERE actions.id = {}) = 'done'"
+
+
+class Action(NamedTuple):
+    id: int
+    annotator: str
+    kind: Kind
+    word: int | None
+    summary: str
+    at: str
+    state: str
+
+
+_SELECT = f"SELECT {', '.join(Action._fields)} FROM actions"
+
+
+def timestamp(ago: timedelta = timedelta()) -> str:
+    return (datetime.now(UTC) - ago).isoformat(timespec="microseconds")
+
+
+def begin(
+    db: Project, annotator: str, kind: Kind, word: int | None, summary: str, state: str = "done"
+) -> int:
+    return db.add(
+        "INSERT INTO actions (annotator, kind, word, summary, at, state) VALUES (?, ?, ?, ?, ?, ?)",
+        *(annotator, kind, word, summary, timestamp(), state),
+    )
+
+
+def set_state(db: Project, action: int, state: str) -> None:
+    db.execute("UPDATE actions SET state = ? WHERE id = ?", [state, action])
+
+
+def edit(db: Project, action: int, table: str, rowid: int, **values: object) -> None:
+    """Change a row and remember how it was."""
+    edits = _edits(db, action)
+    for column, after in values.items():
+        edits.append([table, rowid, column, _cell(db, table, rowid, column), after])
+    db.table(table).update(rowid, values)
+    db.table("actions").update(action, {"edits": to_json(edits)})
+
+
+def reverse(db: Project, action: Action) -> None:
+    for table, rowid, column, before, after in reversed(_edits(db, action.id)):
+        if _cell(db, table, rowid, column) != after:
+            raise UserError(f"Cannot undo '{action.summary}': it has been changed again since.")
+        db.table(table).update(rowid, {column: before})
+    set_state(db, action.id, "undone")
+
+
+def find(db: Project, action: int) -> Action | None:
+    return next((Action(*row) for row in db.rows(f"{_SELECT} WHERE id = ?", action)), None)
+
+
+def latest(db: Project, annotator: str) -> Action | None:
+    sql = f"{_SELECT} WHERE annotator = ? AND state = 'done' ORDER BY id DESC LIMIT 1"
+    return next((Action(*row) for row in db.rows(sql, annotator)), None)
+
+
+def history(db: Project, count: int) -> list[Action]:
+    sql = f"{_SELECT} WHERE state IN ('done', 'undone') ORDER BY id DESC LIMIT ?"
+    return [Action(*row) for row in db.rows(sql, count)]
+
+
+def newest_id(db: Project) -> int:
+    return int(db.value("SELECT coalesce(max(id), 0) FROM actions"))
+
+
+def _edits(db: Project, action: int) -> list[list[Any]]:
+    edits: list[list[Any]] = orjson.loads(_cell(db, "actions", action, "edits"))
+    return edits
+
+
+def _cell(db: Project, table: str, rowid: int, column: str) -> Any:
+    return db.table(table).get(rowid)[column]

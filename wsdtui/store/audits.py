@@ -1,0 +1,73 @@
+"""Audits: a frozen snapshot of proposals, and the sample drawn from it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from wsdtui.store import judgments
+from wsdtui.store.actions import DONE, timestamp
+from wsdtui.store.database import LISTED, Project, batched, to_json
+
+
+class Audit(NamedTuple):
+    id: int
+    word: int
+    at: str
+    confidence: float
+    after_judgment: int
+    model: str
+
+
+def every(db: Project, word: int) -> list[Audit]:
+    sql = (
+        "SELECT audits.id, audits.word, at, audits.confidence, after_judgment, model FROM audits "
+        "JOIN runs ON runs.id = run WHERE audits.word = ? AND complete ORDER BY audits.id"
+    )
+    return [Audit(*row) for row in db.rows(sql, word)]
+
+
+def save(
+    db: Project,
+    word: int,
+    run: int,
+    confidence: float,
+    snapshot: Sequence[tuple[int, int, float]],
+    drawn: Mapping[int, int],
+) -> None:
+    """`snapshot` holds (row, sense id, confidence); `drawn` gives each sampled row its place."""
+    record = {"word": word, "run": run, "at": timestamp(), "confidence": confidence}
+    with db.writing():
+        record["after_judgment"] = judgments.newest_id(db)
+        audit = db.table("audits").insert(record).last_pk
+    for batch in batched(snapshot, 50_000):
+        with db.writing():
+            db.add_many("audit_items", [(audit, *item, drawn.get(item[0])) for item in batch])
+    with db.writing():
+        db.execute("UPDATE audits SET complete = 1 WHERE id = ?", [audit])
+
+
+def sample(db: Project, audit: int) -> dict[int, int]:
+    """The proposed sense id for each sampled row, in the order drawn."""
+    sql = (
+        "SELECT context, sense FROM audit_items INDEXED BY audit_samples "
+        "WHERE audit = ? AND drawn IS NOT NULL ORDER BY drawn"
+    )
+    return dict(db.rows(sql, audit))
+
+
+def unanswered(db: Project, audit: Audit) -> list[int]:
+    return db.column(
+        "SELECT context FROM audit_items AS item INDEXED BY audit_samples "
+        "WHERE audit = ? AND drawn IS NOT NULL AND NOT EXISTS (SELECT 1 FROM judgments "
+        f"WHERE context = item.context AND +id > ? AND {DONE.format('action')}) ORDER BY drawn",
+        *(audit.id, audit.after_judgment),
+    )
+
+
+def size(db: Project, audit: int) -> int:
+    return int(db.value("SELECT count(*) FROM audit_items WHERE audit = ?", audit))
+
+
+def items(db: Project, audit: int, rows: Sequence[int]) -> Iterator[Any]:
+    """(row, sense id, confidence) for those of these rows that are in the snapshot."""
+    sql = "SELECT context, sense, confidence FROM audit_items WHERE audit = ? AND context IN "
+    return iter(db.rows(sql + LISTED, audit, to_json(rows)))

@@ -1,0 +1,103 @@
+"""Reading contexts. Inside a project, a context goes by its row number."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import orjson
+
+from wsdtui.domain.errors import UserError, unknown
+from wsdtui.domain.records import Context
+from wsdtui.store.database import LISTED, Project, batched, to_json
+from wsdtui.store.words import Word
+
+_LIVE = "+contexts.action IN live_imports"
+_NEARBY_ROWS = 3000
+_NO_META = Context._field_defaults["meta"]
+_SELECT = (
+    "SELECT row, name, text, start, end, contexts.id, doc, meta, starred "
+    f"FROM contexts JOIN words ON words.id = word WHERE {_LIVE}"
+)
+
+
+def _records(rows: Sequence[Any]) -> dict[int, Context]:
+    return {
+        row: Context(
+            word,
+            text,
+            start,
+            end,
+            name,
+            doc,
+            _NO_META if meta == "{}" else orjson.loads(meta),
+            starred=bool(starred),
+        )
+        for row, word, text, start, end, name, doc, meta, starred in rows
+    }
+
+
+def load(db: Project, rows: Sequence[int]) -> dict[int, Context]:
+    return _records(db.rows(f"{_SELECT} AND row IN {LISTED}", to_json(rows)))
+
+
+def pages(db: Project, word: int) -> Iterator[dict[int, Context]]:
+    return map(_records, db.pages(f"{_SELECT} AND word = ?", "row", word))
+
+
+def columns(db: Project, word: Word, names: str) -> Iterator[list[Any]]:
+    """Pages of (row, these columns), for the contexts that the word had when it was read."""
+    sql = f"SELECT row, {names} FROM contexts WHERE word = ? AND +action IN {LISTED}"
+    return db.pages(sql, "row", word.id, word.imports)
+
+
+def unjudged(db: Project, word: Word, after: int, count: int) -> list[int]:
+    """The next rows that nobody has been asked about."""
+    return db.column(
+        "SELECT row FROM contexts LEFT JOIN outcomes ON context = row WHERE contexts.word = ? "
+        f"AND row > ? AND {_LIVE} AND coalesce(state, 'open') = 'open' ORDER BY row LIMIT ?",
+        *(word.id, after, count),
+    )
+
+
+def locate(db: Project, ids: Sequence[str]) -> dict[str, tuple[int, int]]:
+    """The row and the word of each id that exists."""
+    sql = f"SELECT id, row, word FROM contexts WHERE id IN {LISTED} AND {_LIVE}"
+    return {
+        name: (row, word)
+        for batch in batched(ids)
+        for name, row, word in db.rows(sql, to_json(batch))
+    }
+
+
+def unknown_id(db: Project, name: str) -> UserError:
+    neighbours = f"SELECT id FROM contexts WHERE id {{}} ? AND {_LIVE} ORDER BY id {{}} LIMIT 200"
+    nearby = db.column(neighbours.format("<", "DESC"), name)
+    return unknown("id", name, nearby + db.column(neighbours.format(">", "ASC"), name))
+
+
+def fingerprints(db: Project, rows: Sequence[int]) -> dict[int, int]:
+    sql = f"SELECT row, fingerprint FROM contexts WHERE row IN {LISTED} AND {_LIVE}"
+    return dict(db.rows(sql, to_json(rows)))
+
+
+def passages(db: Project, rows: Sequence[int]) -> dict[int, str]:
+    sql = f"SELECT row, passage FROM contexts WHERE row IN {LISTED} AND passage IS NOT NULL"
+    keys = dict(db.rows(sql, to_json(rows)))
+    distinct = to_json(list(set(keys.values())))
+    texts = dict(db.rows(f"SELECT id, text FROM passages WHERE id IN {LISTED}", distinct))
+    return {row: texts[key] for row, key in keys.items()}
+
+
+def texts_of_document(db: Project, row: int, doc: str) -> list[str]:
+    """The distinct texts that were imported near this row from the same document."""
+    sql = f"SELECT text FROM contexts WHERE row BETWEEN ? AND ? AND doc = ? AND {_LIVE}"
+    return list(dict.fromkeys(db.column(sql, row - _NEARBY_ROWS, row + _NEARBY_ROWS, doc)))
+
+
+def running_text(db: Project, words: Sequence[Word]) -> Iterator[str]:
+    """All the text behind the contexts, each piece once: whole passages where there are any."""
+    seen: set[int] = set()
+    for page in (page for word in words for page in columns(db, word, "passage, text")):
+        for _, passage, text in page:
+            if (key := passage or hash(text)) not in seen:
+                seen.add(key)
+                yield db.value("SELECT text FROM passages WHERE id = ?", key) if passage else text

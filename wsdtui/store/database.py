@@ -1,0 +1,221 @@
+"""Opening a project file, and reading and writing it beside other people.
+
+The file uses a rollback journal, because WAL does not work on network folders. A reader then
+holds writers off, so every read here is fetched whole and long ones go page by page.
+"""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import orjson
+
+from wsdtui.domain.errors import UserError
+from wsdtui.store import schema
+
+LOCK_WAIT_SECONDS = 120
+PAGE_ROWS = 5000
+# One parameter holds a whole list, so that no list is too long for SQLite.
+LISTED = "(SELECT value FROM json_each(?))"
+
+_NOT_WRITABLE = (
+    "cannot be written, so nothing was saved. You need write permission on the file and on its "
+    "folder; to share both with a group, run chmod g+w on the file and chmod g+ws on the folder."
+)
+_PROBLEMS = {
+    sqlite3.SQLITE_FULL: "could not be saved: the disk is full. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "could not be read or saved: the disk failed, is full or is over quota.",
+    sqlite3.SQLITE_READONLY: f"is read-only: it {_NOT_WRITABLE}",
+    sqlite3.SQLITE_CANTOPEN: f"cannot be opened or {_NOT_WRITABLE}",
+    sqlite3.SQLITE_NOTADB: "is not a wsdtui project. The project's path comes before other files.",
+    sqlite3.SQLITE_CORRUPT: "is damaged. Keep this copy, and restore the latest backup.",
+    sqlite3.SQLITE_BUSY: "is locked by another program, so nothing was saved. Close that program.",
+}
+
+Item = TypeVar("Item")
+
+
+def to_json(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
+def batched(items: Iterable[Item], size: int = PAGE_ROWS) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def is_database(path: Path) -> bool:
+    """Call outside a transaction: closing any handle on a file drops this process's locks."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+class Project(schema.Database):
+    """An open project file."""
+
+    def __init__(self, path: Path, create: bool = False) -> None:
+        self.path = path
+        _check_path(path, create)
+        with self._explained():
+            connection = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+            super().__init__(connection, execute_plugins=False)
+            try:
+                connection.execute("PRAGMA foreign_keys = ON")
+                connection.execute("PRAGMA synchronous = FULL")
+                # A batch that fits the cache keeps readers out only while it commits.
+                connection.execute("PRAGMA cache_size = -65536")
+                if self._format_version(create) < schema.FORMAT_VERSION:
+                    self._migrate(create)
+            except BaseException:
+                connection.close()
+                raise
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        with self._explained():
+            return self.conn.execute(sql, parameters).fetchall()
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters)]
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        return next(iter(self.column(sql, *parameters)), None)
+
+    def pages(self, sql: str, key: str, *parameters: object) -> Iterator[list[Any]]:
+        """Run a query that ends in a WHERE clause and selects `key` first, a page at a time."""
+        paged = f"{sql} AND {key} > ? ORDER BY {key} LIMIT {PAGE_ROWS}"
+        last = -1
+        while page := self.rows(paged, *parameters, last):
+            yield page
+            if len(page) < PAGE_ROWS:
+                return
+            last = page[-1][0]
+
+    def add(self, sql: str, *parameters: object) -> int:
+        """Run one INSERT and return the new row's id."""
+        return self.conn.execute(sql, parameters).lastrowid or 0
+
+    def add_many(self, table: str, rows: Sequence[Sequence[object]], verb: str = "INSERT") -> None:
+        if rows:
+            marks = ", ".join("?" * len(rows[0]))
+            self.conn.executemany(f"{verb} INTO {table} VALUES ({marks})", rows)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction, on disk when the block ends. A nested block joins the outer one."""
+        if self.conn.in_transaction:
+            yield
+            return
+        with self._explained():
+            try:
+                self._take_write_lock()
+                yield
+                self.commit()
+            except BaseException:
+                self.rollback()
+                raise
+
+    def version_of_others(self) -> int:
+        """A number that changes whenever another connection commits."""
+        return int(self.value("PRAGMA data_version"))
+
+    def back_up(self, destination: Path) -> None:
+        """Copy the project as of one moment. The copy appears whole or not at all."""
+        partial = destination.with_name(f".{destination.name}.{os.getpid()}.partial")
+        try:
+            partial.touch(mode=self.path.stat().st_mode & 0o666 | 0o600)
+            with (
+                self._explained(destination),
+                closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS)) as source,
+                closing(sqlite3.connect(partial)) as copy,
+            ):
+                # Writers wait while the pages are copied, but not while the copy is flushed.
+                copy.execute("PRAGMA synchronous = OFF")
+                copy.execute("PRAGMA journal_mode = OFF")
+                source.backup(copy)
+            with partial.open("rb") as written:
+                os.fsync(written.fileno())
+            partial.replace(destination)
+        except OSError as error:
+            raise UserError(f"{destination} cannot be written: {error.strerror}.") from error
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def _take_write_lock(self) -> None:
+        # SQLite's own wait backs off to 100 ms, and so misses the gaps between an import's batches.
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        self.conn.execute("PRAGMA busy_timeout = 8")
+        try:
+            while not self.conn.in_transaction:
+                try:
+                    self.conn.execute("BEGIN IMMEDIATE")
+                except sqlite3.OperationalError as error:
+                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+        finally:
+            self.conn.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
+
+    def _format_version(self, create: bool) -> int:
+        [(application, version, tables)] = self.rows(
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
+        )
+        if application != schema.APPLICATION_ID and (tables or not create):
+            raise UserError(f"{self.path} {_PROBLEMS[sqlite3.SQLITE_NOTADB]}")
+        if version > schema.FORMAT_VERSION:
+            raise UserError(
+                f"{self.path} was written by a newer wsdtui (format {version}; this one reads "
+                f"up to {schema.FORMAT_VERSION}). Upgrade wsdtui to open it."
+            )
+        return int(version)
+
+    def _migrate(self, create: bool) -> None:
+        with self.writing():
+            # Asked again under the lock, since someone else may have just migrated.
+            version = self._format_version(create)
+            if version == schema.FORMAT_VERSION:
+                return
+            if version:
+                self.back_up(self.path.with_name(f"{self.path.name}.format-{version}.bak"))
+            schema.migrations.apply(self)
+            self.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+            self.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+
+    @contextmanager
+    def _explained(self, path: Path | None = None) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeEncodeError as error:
+            raise UserError("Some text is not valid Unicode. Type or save it as UTF-8.") from error
+        except sqlite3.Error as error:
+            if problem := _PROBLEMS.get(_code(error)):
+                raise UserError(f"{path or self.path} {problem}") from error
+            raise
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _check_path(path: Path, create: bool) -> None:
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Name a project file, such as {path / 'project.db'}.")
+    if path.exists():
+        return
+    if not create:
+        raise UserError(
+            f"There is no project at {path}. Make one with `wsdtui import {path} FILE`, "
+            f"or with `wsdtui open {path} --new`."
+        )
+    try:
+        # SQLite would leave out the group's write permission, whatever the umask says.
+        path.touch()
+    except OSError as error:
+        raise UserError(f"{path} cannot be created: {error.strerror}.") from error

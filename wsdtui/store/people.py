@@ -1,0 +1,48 @@
+"""The team's settings, and where each annotator is."""
+
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+import orjson
+
+from wsdtui.store.actions import timestamp
+from wsdtui.store.database import Project, to_json
+
+_PRESENT_FOR = timedelta(hours=4)
+
+
+class Settings(NamedTuple):
+    team: tuple[str, ...] = ()  # people who get a share of every word, present or not
+    overlap: float = 0.0  # the share of contexts that two people annotate
+    blind_every: int = 10  # the workbench makes every so-manyth question a blind one; 0 for never
+
+
+def settings(db: Project) -> Settings:
+    stored = {name: orjson.loads(value) for name, value in db.rows("SELECT * FROM settings")}
+    return Settings(**stored)._replace(team=tuple(stored.get("team", ())))
+
+
+def save_settings(db: Project, new: Settings) -> None:
+    with db.writing():
+        rows = [{"name": name, "value": to_json(value)} for name, value in new._asdict().items()]
+        db.table("settings").upsert_all(rows, pk="name")
+
+
+def place(db: Project, annotator: str) -> tuple[int | None, dict[str, Any]]:
+    """The word and the screen state that this annotator left."""
+    rows = db.rows("SELECT word, state FROM places WHERE annotator = ?", annotator)
+    return (rows[0][0], orjson.loads(rows[0][1])) if rows else (None, {})
+
+
+def save_place(db: Project, annotator: str, word: int | None, state: dict[str, Any]) -> None:
+    with db.writing():
+        db.add_many("places", [(annotator, word, timestamp(), to_json(state))], "REPLACE")
+
+
+def present(db: Project, word: int) -> list[str]:
+    """Who has lately opened or judged this word."""
+    return db.column(
+        "SELECT annotator FROM places WHERE word = ?1 AND at > ?2 UNION "
+        "SELECT annotator FROM actions WHERE at > ?2 AND word = ?1 AND kind = 'judge'",
+        *(word, timestamp(_PRESENT_FOR)),
+    )

@@ -1,0 +1,134 @@
+"""A word's senses and seeds.
+
+Judgments name senses by id and never change. Merging or removing a sense marks its row, and
+the inventory says what each id means now.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import orjson
+
+from wsdtui.domain.errors import unknown
+from wsdtui.domain.records import Sense
+from wsdtui.store.actions import DONE
+from wsdtui.store.database import Project, to_json
+from wsdtui.text.folding import fold
+
+
+class StoredSense(NamedTuple):
+    id: int
+    action: int
+    sense: Sense
+    former_names: list[str]
+    merged_into: int | None
+    removed: bool
+
+
+class StoredSeed(NamedTuple):
+    id: int
+    sense: str
+    pattern: str
+
+
+class Inventory:
+    """One word's senses as they are now. `pending` also shows an unfinished import's."""
+
+    def __init__(self, db: Project, word: int, pending: int = 0) -> None:
+        self.word = word
+        self.stored = {
+            sense: StoredSense(
+                sense,
+                action,
+                Sense(name, gloss, tuple(orjson.loads(examples))),
+                orjson.loads(former_names),
+                merged_into,
+                bool(removed),
+            )
+            for sense, action, name, gloss, examples, former_names, merged_into, removed in db.rows(
+                "SELECT id, action, name, gloss, examples, former_names, merged_into, removed "
+                f"FROM senses WHERE word = ? AND (action = ? OR {DONE.format('action')}) "
+                "ORDER BY id",
+                word,
+                pending,
+            )
+        }
+        self.live = [s for s in self.stored.values() if not s.removed and not s.merged_into]
+        self.senses = [stored.sense for stored in self.live]
+        self.names = [sense.name for sense in self.senses]
+        self.ids = {stored.sense.name: stored.id for stored in self.live}
+        self._names = {sense: name for name, sense in self.ids.items()}
+
+    def name_of(self, sense: int) -> str | None:
+        """The name of the sense that now stands for this id, or None if it was removed."""
+        stored = self.stored.get(sense)
+        return self._names.get(stored.merged_into or sense) if stored else None
+
+    def find(self, name: str) -> str | None:
+        """The sense's own name, given one that may differ in case, spacing or Unicode form."""
+        if name in self.ids:
+            return name
+        alike = [known for known in self.names if fold(known) == fold(name.strip())]
+        return alike[0] if len(alike) == 1 else None
+
+    def get(self, name: str) -> StoredSense:
+        if found := self.find(name):
+            return self.stored[self.ids[found]]
+        raise unknown("sense", name, self.names, "Add a new one with: wsdtui sense add")
+
+    def successor(self, name: str) -> str | None:
+        """The sense that a name in a file means now, following renames and merges."""
+        if name in self.ids:
+            return name
+        heirs = (self.name_of(stored.id) for stored in self._once_called(name))
+        return next(filter(None, heirs), None)
+
+    def ever_had(self, name: str) -> bool:
+        return bool(self._once_called(name))
+
+    def to_ids(self, names: Iterable[str]) -> str:
+        return to_json([self.ids[name] for name in names])
+
+    def _once_called(self, name: str) -> list[StoredSense]:
+        return [s for s in self.stored.values() if name == s.sense.name or name in s.former_names]
+
+
+def add_sense(db: Project, word: int, action: int, sense: Sense) -> int:
+    return db.add(
+        "INSERT INTO senses (word, action, name, gloss, examples) VALUES (?, ?, ?, ?, ?)",
+        *(word, action, sense.name, sense.gloss, to_json(sense.examples)),
+    )
+
+
+def add_seed(db: Project, word: int, action: int, sense: int, pattern: str) -> None:
+    db.table("seeds").insert({"word": word, "action": action, "sense": sense, "pattern": pattern})
+
+
+def seeds(db: Project, inventory: Inventory, removed_too: bool = False) -> list[StoredSeed]:
+    rows = db.rows(
+        "SELECT id, sense, pattern FROM seeds "
+        f"WHERE word = ? AND removed <= ? AND {DONE.format('action')} ORDER BY id",
+        inventory.word,
+        removed_too,
+    )
+    return [
+        StoredSeed(seed, name, pattern)
+        for seed, sense, pattern in rows
+        if (name := inventory.name_of(sense))
+    ]
+
+
+def used_by_others(db: Project, action: int) -> bool:
+    """Whether work in another action rests on a sense that this action added."""
+    added = "(SELECT id FROM senses WHERE action = ?1)"
+    elsewhere = f"action != ?1 AND {DONE.format('action')}"
+    return bool(
+        db.value(f"SELECT EXISTS {added}", action)
+        and db.value(
+            f"""SELECT EXISTS (SELECT 1 FROM senses WHERE merged_into IN {added} AND action != ?1)
+            OR EXISTS (SELECT 1 FROM seeds WHERE sense IN {added} AND NOT removed AND {elsewhere})
+            OR EXISTS (SELECT 1 FROM judgments, json_each(judgments.senses) AS listed
+                WHERE action > ?1 AND listed.value IN {added} AND {elsewhere})""",
+            action,
+        )
+    )

@@ -1,0 +1,71 @@
+"""An open project, and who is working in it."""
+
+import getpass
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from wsdtui.domain.errors import UserError
+from wsdtui.domain.records import Progress, no_progress
+from wsdtui.store import words
+from wsdtui.store.database import Project
+from wsdtui.store.senses import Inventory
+from wsdtui.store.words import Word
+
+
+class Workbench:
+    def __init__(
+        self,
+        path: Path,
+        annotator: str | None = None,
+        create: bool = False,
+        progress: Progress = no_progress,
+    ) -> None:
+        if annotator is None:
+            annotator = os.environ.get("WSDTUI_ANNOTATOR") or getpass.getuser()
+        self.annotator = annotator.strip()
+        if not self.annotator:
+            raise UserError("The annotator's name is empty. Give one, or leave --annotator out.")
+        self.db = Project(path, create)
+        self.progress = progress
+        self.keeps_features = True  # whether prepared features are saved for next time
+        self.memo: dict[str, tuple[object, Any]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.db.close()
+
+    def word(self, name: str) -> Word:
+        return words.get(self.db, name)
+
+    def words(self, name: str | None = None) -> list[Word]:
+        """The named word, or every word."""
+        return [self.word(name)] if name else words.every(self.db)
+
+    def inventory(self, word: Word) -> Inventory:
+        return Inventory(self.db, word.id)
+
+    def back_up(self, destination: Path) -> None:
+        if destination.exists():
+            raise UserError(f"{destination} exists already. Choose a new name for the backup.")
+        self.db.back_up(destination)
+
+
+@contextmanager
+def scratch_bench(
+    copy_of: Path | None = None, annotator: str | None = None, progress: Progress = no_progress
+) -> Iterator[Workbench]:
+    """A project that is thrown away afterwards: empty, or a copy of one that exists."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix="wsdtui-") as folder:
+        path = Path(folder, "scratch.db")
+        if copy_of and copy_of.exists():
+            with Workbench(copy_of) as original:
+                original.back_up(path)
+        with Workbench(path, annotator, create=True, progress=progress) as bench:
+            yield bench

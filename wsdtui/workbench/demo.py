@@ -1,0 +1,33 @@
+"""A project made from the bundled sample."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from wsdtui.domain.models import DEFAULT_MODEL
+from wsdtui.formats.options import ReadOptions
+from wsdtui.workbench import importing, seeds, senses
+from wsdtui.workbench.bench import Workbench
+from wsdtui.workbench.phrases import counted
+
+FIRST_WORD = "plant"
+CONFIDENCE = 0.9
+
+
+def sample_folder() -> Path:
+    return Path(str(files("wsdtui_sample_data")))
+
+
+def prepare(bench: Workbench) -> str:
+    """Fill an empty project and run its first rounds. Returns a line on what they proposed."""
+    from wsdtui.workbench.bootstrapping import bootstrap
+
+    sample = sample_folder()
+    contexts = [sample / "contexts.jsonl", sample / "contexts-zh.jsonl"]
+    importing.import_files(bench, contexts, ReadOptions())
+    senses.adopt_all(bench, senses.offered(bench, str(sample / "senses.csv"), None))
+    seeds.add_from_table(bench, sample / "seeds.csv")
+    rounds = bootstrap(bench, FIRST_WORD, DEFAULT_MODEL, CONFIDENCE)
+    return (
+        f"{counted(len(rounds), 'bootstrap round')} proposed {counted(rounds[-1].total, 'label')} "
+        f"at N ≥ {CONFIDENCE} from the seeds. Review them here."
+    )
