@@ -46,19 +46,19 @@ def is_reserved(name: str) -> bool:
 
 def find_roles(names: Sequence[str], chosen: Mapping[str, str], in_table: bool) -> dict[str, str]:
     """The name that plays each role. All other names are metadata."""
-    roles = {role: _chosen_name(role, wanted, names) for role, wanted in chosen.items()}
+    roles = {role: _chosen_name(role, wanted, names) for role, wanted in chosen.items() if wanted}
 
     def assign(role: str, spellings: Sequence[str]) -> None:
         for spelling in spellings:
             free = [name for name in names if name not in roles.values()]
             matching = [name for name in free if plain_name(name) == plain_name(spelling)]
-            if matching and role not in roles:
+            if matching and role not in roles and role not in chosen:
                 roles[role] = spelling if spelling in matching else matching[0]
 
     for role in RECORD_FIELDS + STANDING_FIELDS:
         if role != "text" or "left" not in chosen:
             assign(role, [role])
-    if "start" in roles and "text" in roles and not in_table:
+    if "text" in roles and not in_table:
         return roles
     for role, spellings in (_TABLE_NAMES if in_table else _TEXT_NAMES).items():
         # In a concordance, `lemma` is a token's tag or the user's own note.
@@ -71,13 +71,15 @@ def find_roles(names: Sequence[str], chosen: Mapping[str, str], in_table: bool) 
 
 def _choose_layout(roles: dict[str, str], chosen: Mapping[str, str]) -> None:
     """A row has a text, or else left, hit and right. Whatever is left over is metadata."""
+    if roles.keys() & {"text", "left", "hit", "word", "right"} == {"left", "word", "right"}:
+        roles["hit"] = roles.pop("word")
     sides = "left" in roles and "right" in roles and ("hit" in roles or "text" not in roles)
     whole = "text" in roles and ("start" in roles or "text" in chosen)
     if "text" not in roles and not sides and plain_name(roles.get("hit", "")) == "kwic":
         roles["text"] = roles.pop("hit")
-    for role in ("text",) if sides and not whole else ("left", "right"):
+    for role in ("text", "start", "end") if sides and not whole else ("left", "right"):
         roles.pop(role, None)
-    if "start" in roles and "text" in roles:
+    if "start" in roles:
         roles.pop("hit", None)
 
 
@@ -88,7 +90,8 @@ def holds_contexts(roles: Mapping[str, str]) -> bool:
 def no_text_column(names: Sequence[str]) -> str:
     return (
         f"no column is named as the text. The columns are: {listed(names)}. "
-        "Give --column text=NAME, or left=, hit= and right=, by name or number."
+        "Give --column text=NAME, or left=, hit= and right=, by name or number. "
+        "For a file without columns, give --format lines."
     )
 
 
@@ -96,10 +99,12 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(name[:30] for name in names[:30])
 
 
-def check_roles(chosen: Mapping[str, str]) -> None:
+def checked_roles(chosen: Mapping[str, str]) -> dict[str, str]:
+    """A role set to `none` gets an empty name, so that no column plays it."""
     for role in chosen:
         if role not in COLUMN_ROLES:
             raise unknown("column role", role, COLUMN_ROLES)
+    return {role: "" if name == "none" else name for role, name in chosen.items()}
 
 
 def _chosen_name(role: str, wanted: str, names: Sequence[str]) -> str:

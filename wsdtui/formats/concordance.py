@@ -1,7 +1,7 @@
 """Concordance lines: left, hit and right, as corpus tools export them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from wsdtui.formats.records import Record
 from wsdtui.formats.selection import Selection
@@ -11,15 +11,17 @@ from wsdtui.text.targets import UNSPACED
 
 _SIDES = ("left", "hit", "right")
 _STRUCTURE = re.compile(r"</?(?:s|p|g|doc|coll)(?:\s[^<>]*)?/?>")
+_NUMBER = re.compile(r"\d[\d.,E+]*")
 _FILE_NAME = re.compile(r".{1,200}\.[A-Za-z][A-Za-z0-9]{1,5}")
 _LONE_APOSTROPHE = re.compile(r"(?<!')(?:'')*'(?!')")
 
 
-def join_sides(record: Record, selection: Selection, source: Source) -> None:
+def join_sides(record: Record, selection: Selection, source: Source, doubled: bool = False) -> None:
     """Gives the record a text, and offsets if its hit can be told."""
-    left, hit, right = _without_tags(
-        [_STRUCTURE.sub(" ", as_name(record.pop(side, None), side)).split() for side in _SIDES]
-    )
+    cells = [as_name(record.pop(side, None), side) for side in _SIDES]
+    if doubled:
+        cells = [cell.replace("''", "'") for cell in cells]
+    left, hit, right = _without_tags([_STRUCTURE.sub(" ", cell).split() for cell in cells])
     if not hit and right:  # AntConc 3 starts the right context with the hit
         word = record.get("word")
         finder = selection.finder((word,) if word else selection.words(source))
@@ -38,8 +40,7 @@ def join_sides(record: Record, selection: Selection, source: Source) -> None:
 def _gap(before: str, after: str) -> str:
     if not before or not after:
         return ""
-    unspaced = UNSPACED.match(before[-1]) or UNSPACED.match(after[0])
-    return "" if unspaced and not (before[-1] + after[0]).isascii() else " "
+    return "" if UNSPACED.search(before[-1] + after[0]) and " " not in before + after else " "
 
 
 def _without_tags(sides: list[list[str]]) -> list[str]:
@@ -52,32 +53,33 @@ def _without_tags(sides: list[list[str]]) -> list[str]:
     return [" ".join(side) for side in sides]
 
 
-def doubles_apostrophes(rows: Sequence[Sequence[str]]) -> bool:
+def doubles_apostrophes(cells: Iterable[str]) -> bool:
     """Sketch Engine's CSV writes every apostrophe twice."""
-    return not any(_LONE_APOSTROPHE.search(cell) for cells in rows for cell in cells[-3:])
+    return not any(map(_LONE_APOSTROPHE.search, cells))
 
 
 def antconc_header(rows: Sequence[Sequence[str]]) -> list[str] | None:
     """Names for the columns of an AntConc export, which has no header."""
     width = len(rows[0]) if rows else 0
-    if not 3 <= width <= 7 or any(len(cells) != width for cells in rows):
+    regular = [cells for cells in rows if len(cells) == width]
+    if not 3 <= width <= 8 or len(regular) < 0.7 * len(rows):
         return None
-    columns = [[cell.strip() for cell in column] for column in zip(*rows, strict=True)]
-    names = [f"column {number}" for number in range(1, width + 1)]
-    numbers = [i for i, cells in enumerate(columns) if all(map(str.isdecimal, cells))]
-    files = [i for i, cells in enumerate(columns) if all(map(_FILE_NAME.fullmatch, cells))]
-    prose = [i for i in range(width) if i not in numbers + files and any(columns[i])]
-    if files:
-        names[files[0]] = "doc"
-    if numbers[:1] == [0]:
-        names[0] = "hit number"
-    lengths = [sum(map(len, columns[i])) for i in prose]
-    if len(prose) == 3 and lengths[1] < min(lengths[0], lengths[2]):
+    columns = [[cell.strip() for cell in column] for column in zip(*regular, strict=True)]
+    numbers = [index for index, cells in enumerate(columns) if _mostly(_NUMBER, cells)]
+    files = [index for index, cells in enumerate(columns) if _mostly(_FILE_NAME, cells)]
+    prose = [i for i, cells in enumerate(columns) if i not in numbers + files and any(cells)]
+    lengths = [sum(map(len, columns[index])) for index in prose]
+    if len(prose) >= 3 and lengths[1] < min(lengths[0], lengths[2]):
         roles: Sequence[str] = _SIDES
-    elif len(prose) in (1, 2) and files and numbers:
-        roles = ("left", "right") if len(prose) == 2 else ("text",)
+    elif prose and files and numbers[:1] == [0]:
+        roles = ("left", "right") if len(prose) > 1 else ("text",)
     else:
         return None
-    for index, role in zip(prose, roles, strict=True):
-        names[index] = role
-    return names
+    names = dict(zip(prose, roles, strict=False)) | dict.fromkeys(files[:1], "doc")
+    if numbers[:1] == [0]:
+        names[0] = "hit number"
+    return [names.get(index, "") for index in range(width)]
+
+
+def _mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
+    return sum(bool(pattern.fullmatch(cell)) for cell in cells) >= 0.7 * len(cells)

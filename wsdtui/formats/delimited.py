@@ -11,28 +11,35 @@ from wsdtui.formats.formulas import guarded
 from wsdtui.formats.source import MAX_LINE, Source
 
 SEPARATORS = "\t,;|"
+_HEADER_LINES = 4  # a header's cells may hold line breaks
 
 Cells = tuple[int, list[str]]  # a line number and its cells
 
 
 def sample_rows(source: Source, separator: str, count: int) -> list[Cells]:
-    """The first lines, each parsed on its own, so that a stray quote hides no header."""
-    lines = islice(enumerate(source.head.split("\n"), 1), count)
-    return [
-        (number, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
-        for number, line in lines
-    ]
+    """A row from each of the first lines, so that a stray quote in a title hides no header."""
+    lines = [f"{line}\n" for line in source.head_lines[:count]]
+    rows = []
+    for index, line in enumerate(lines):
+        following = lines[index : index + _HEADER_LINES]
+        reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            rows.append((index + 1, next(reader)))
+        except csv.Error:
+            rows.append((index + 1, line.rstrip("\n").split(separator)))
+    return rows
 
 
 def read_cells(source: Source, separator: str, first_line: int) -> Iterator[Cells]:
     csv.field_size_limit(MAX_LINE)
     quoted = separator != "\t" or _quotes_its_cells(source, first_line)
-    opening = source.head.split("\n")[first_line - 1]
+    opening = source.head_lines[first_line - 1]
+    is_spaced = opening.count(f"{separator} ") == opening.count(separator) > 0  # `id, text`
     reader = csv.reader(
         islice(source.lines(), first_line - 1, None),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=separator != "\t" and f"{separator} " in opening,
+        skipinitialspace=separator != "\t" and is_spaced,
         strict=True,
     )
     line = first_line

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 import orjson
@@ -14,7 +15,7 @@ Rows = Callable[[], Iterable[Row]]  # each call starts a fresh stream, grouped b
 
 _LEADING_COLUMNS = ("id", "word", "text", "start", "end", "doc", "sense")
 _STANDING_COLUMNS = ("senses", "verdict", "tier", "confidence")
-_PROVENANCE_COLUMNS = {name: f"provenance.{name}" for name in provenance.FIELDS}
+_PLAIN_CELLS = frozenset({str, int, float, type(None)})  # any other is written as JSON
 
 
 def context_record(context: Context) -> dict[str, Any]:
@@ -23,47 +24,52 @@ def context_record(context: Context) -> dict[str, Any]:
 
 
 def row_record(row: Row) -> dict[str, Any]:
-    record = _located(row.context)
-    if row.senses and row.tier in ("gold", "proposal"):
-        record["sense"] = row.senses[0]
-        if len(row.senses) > 1:
-            record["senses"] = row.senses
-    elif row.judgment and row.tier == "settled":
-        record["verdict"] = row.judgment.verdict
-    record["tier"] = row.tier
-    if row.proposal and row.proposal.confidence is not None:
-        record["confidence"] = row.proposal.confidence
-    _with_metadata(record, row.context)
+    context, tier, senses, judgment, proposal = row
+    record = _located(context)
+    if senses and tier in ("gold", "proposal"):
+        record["sense"] = senses[0]
+        if len(senses) > 1:
+            record["senses"] = senses
+    elif judgment and tier == "settled":
+        record["verdict"] = judgment.verdict
+    record["tier"] = tier
+    if proposal and proposal.confidence is not None:
+        record["confidence"] = proposal.confidence
+    if context.meta:
+        _with_metadata(record, context)
     if fields := provenance.provenance_of(row):
         record["provenance"] = fields
     return record
 
 
 def table_rows(rows: Rows) -> Iterator[list[Any]]:
-    """The header, then each row's cells. A first pass finds the columns that are in use."""
+    """The header, then each row's cells. The records wait on disk until the columns are known."""
+    from tempfile import TemporaryFile
+
     used: dict[str, Any] = {"tier": None}
-    for row in rows():
-        record = row_record(row)
-        used.update(record)
-        for name in record.get("provenance", ()):
-            used[_PROVENANCE_COLUMNS[name]] = None
-    ours = {*_LEADING_COLUMNS, *_STANDING_COLUMNS, "provenance", *_PROVENANCE_COLUMNS.values()}
-    columns = [
-        *_LEADING_COLUMNS,
-        *(name for name in _STANDING_COLUMNS if name in used),
-        *(name for name in used if name not in ours),
-    ]
-    details = [name for name, column in _PROVENANCE_COLUMNS.items() if column in used]
-    yield columns + [_PROVENANCE_COLUMNS[name] for name in details]
-    for row in rows():
-        record = row_record(row)
-        cells = [*map(record.get, columns), *map(record.get("provenance", {}).get, details)]
-        yield [
-            cell if type(cell) in _PLAIN_CELLS else orjson.dumps(cell).decode() for cell in cells
+    used_details: dict[str, Any] = {}
+    records = map(row_record, rows())
+    with TemporaryFile() as waiting:
+        while batch := list(islice(records, 1000)):
+            for record in batch:
+                used.update(record)
+                used_details.update(record.get("provenance", ()))
+            waiting.write(orjson.dumps(batch, option=orjson.OPT_APPEND_NEWLINE))
+
+        ours = {*_LEADING_COLUMNS, *_STANDING_COLUMNS, "provenance"}
+        columns = [
+            *_LEADING_COLUMNS,
+            *(name for name in _STANDING_COLUMNS if name in used),
+            *(name for name in used if name not in ours),
         ]
-
-
-_PLAIN_CELLS = frozenset({str, int, float, type(None)})
+        details = [name for name in provenance.FIELDS if name in used_details]
+        yield columns + [f"provenance.{name}" for name in details]
+        waiting.seek(0)
+        for record in chain.from_iterable(map(orjson.loads, waiting)):
+            cells = [*map(record.get, columns), *map(record.get("provenance", {}).get, details)]
+            if not _PLAIN_CELLS.issuperset(map(type, cells)):
+                cells = [c if type(c) in _PLAIN_CELLS else orjson.dumps(c).decode() for c in cells]
+            yield cells
 
 
 def _located(context: Context) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import orjson
 from wsdtui.formats.source import Source
 
 MAX_ARRAY = 50_000_000  # bytes; an array is read whole, unlike lines
+_NOT_AN_OBJECT = 'a record must be a JSON object, such as {"id": "a"}.'
 _START = re.compile(r"""\s*(?:\[\s*)?\{\s*["'}]""")
 
 
@@ -19,26 +20,29 @@ def looks_like_json(source: Source) -> bool:
 
 def read_objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each record and its line. In a file that is one array, its place counts as its line."""
-    is_array = source.head.lstrip().startswith("[")
-    for number, record in _array(source) if is_array else _lines(source):
+    return _array(source) if source.head.lstrip().startswith("[") else _lines(source)
+
+
+def _lines(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(source.lines(), 1):
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            if not (text := line.strip().lstrip("\ufeff")):
+                continue
+            record = _parse_leniently(source, number, text)
         if type(record) is not dict:
-            raise source.error(number, 'a record must be a JSON object, such as {"id": …}.')
+            raise source.error(number, _NOT_AN_OBJECT)
         yield number, record
 
 
-def _lines(source: Source) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(source.lines(), 1):
-        try:
-            yield number, orjson.loads(line)
-        except orjson.JSONDecodeError:
-            if text := line.strip().lstrip("\ufeff"):
-                yield number, _parse_leniently(source, number, text)
-
-
-def _array(source: Source) -> Iterator[tuple[int, Any]]:
+def _array(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     if source.size > MAX_ARRAY:
         raise source.error(1, "this JSON array is too large. Put one record on each line.")
-    return enumerate(_parse_leniently(source, 1, "".join(source.blocks())), 1)
+    for number, record in enumerate(_parse_leniently(source, 1, "".join(source.blocks())), 1):
+        if type(record) is not dict:
+            raise source.error(number, _NOT_AN_OBJECT)
+        yield number, record
 
 
 def _parse_leniently(source: Source, line: int, text: str) -> Any:

@@ -15,7 +15,7 @@ from wsdtui.formats.selection import Selection
 from wsdtui.formats.source import Source
 from wsdtui.formats.values import BadField
 
-_OPENING = 4_000_000  # bytes
+OPENING = 4_000_000  # bytes
 _BUFFER = 1 << 18
 _MOST_FIELDS = 1000
 
@@ -32,7 +32,7 @@ def _records(source: Source, selection: Selection) -> Iterator[tuple[int, Record
             if (layout := layouts.get(names)) is None:
                 chosen = selection.options.columns
                 if layouts:  # a later record may lack an optional field
-                    chosen = {role: name for role, name in chosen.items() if name in names}
+                    chosen = {role: name for role, name in chosen.items() if name in ("", *names)}
                 roles = find_roles(names, chosen, in_table=False)
                 if not holds_contexts(roles):
                     problem = (
@@ -60,7 +60,7 @@ def write(rows: Rows, output: BinaryIO) -> None:
     for record in records:
         fields.add(record)
         written += output.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
-        if written > _OPENING:
+        if written > OPENING:
             break
     else:
         return

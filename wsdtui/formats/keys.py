@@ -148,7 +148,7 @@ def _holds_answers(path: Path) -> bool:
         if not path.is_file() or _DATA_NAME.search(path.name):
             return False
         with open_source(path) as source:
-            lines = [line.strip() for line in source.head.split("\n")[:20] if line.strip()]
+            lines = [line.strip() for line in source.head_lines[:20] if line.strip()]
     except UserError:  # reported when the file's turn comes
         return False
     return bool(lines) and all(map(_KEY_LINE.fullmatch, lines))

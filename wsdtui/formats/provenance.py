@@ -1,6 +1,7 @@
 """A record's standing: its sense, its tier, and who decided it. Written and read back here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
 from wsdtui.domain.gold import derive
@@ -16,10 +17,12 @@ from wsdtui.formats.values import (
 )
 
 _TIERS, _VERDICTS, _ROLES = get_args(Tier), get_args(Verdict), get_args(Role)
+_KINDS = ("bootstrap", "agent")
 _SETTLING = ("unassignable", "name", "not-target")
 _JUDGMENT_DEFAULTS = tuple(Judgment._field_defaults.items())[3:]
 FIELDS = (
     *("annotator", "role", *(name for name, _ in _JUDGMENT_DEFAULTS)),
+    "answer",
     *("source", "kind", "calibrated", "rationale", "starred", "judgments", "proposals"),
 )
 
@@ -37,10 +40,12 @@ class Standing(NamedTuple):
 
 def provenance_of(row: Row) -> dict[str, Any]:
     """Defaults are left out, and so is a list that the other fields already describe."""
-    context, judgment, proposal = row.context, row.judgment, row.proposal
+    context, _, _, judgment, proposal = row
     fields: dict[str, Any] = {}
     if judgment:
-        fields = _author_fields(judgment)
+        fields = _author_fields(judgment).copy()
+        if judgment.role != "file":  # so that a later edit is not credited to this person
+            fields["answer"] = _answer(judgment)
     elif proposal:
         fields = _source_fields(proposal)
     if context.starred:
@@ -52,6 +57,11 @@ def provenance_of(row: Row) -> dict[str, Any]:
     return fields
 
 
+def _answer(judgment: Judgment | None) -> str:
+    return "; ".join(judgment.senses) or judgment.verdict if judgment else ""
+
+
+@lru_cache(maxsize=1024)  # labels from one file share their judgments
 def _author_fields(judgment: Judgment) -> dict[str, Any]:
     fields: dict[str, Any] = {"annotator": judgment.annotator, "role": judgment.role}
     for (name, default), value in zip(_JUDGMENT_DEFAULTS, judgment[4:], strict=True):
@@ -79,6 +89,13 @@ def our_tier(value: Any) -> str:
     """Empty for a user's own column of that name."""
     tier = value.strip().lower() if type(value) is str else ""
     return tier if tier in _TIERS else ""
+
+
+def implied_tier(provenance: Mapping[str, Any]) -> str:
+    """A proposal stays one even when its `tier` column has been deleted."""
+    if provenance.get("kind") in _KINDS:
+        return "proposal"
+    return "gold" if provenance.get("role") in _ROLES else ""
 
 
 def our_verdict(value: Any) -> str:
@@ -111,31 +128,31 @@ def read_standing(
         return Standing(judgments, proposals, starred, remark)
 
     stated = _stated_label(file, senses, verdict)
-    if judgments:
-        if _same_answer(derive(judgments).judgment, stated):
-            return Standing(judgments, proposals, starred)
+    if _is_edited(stated, tier, judgments, provenance):
         return Standing((stated,) if stated else (), proposals, starred, EDITED)
-    if stated is None:
-        return Standing((), proposals, starred)
+    if judgments or stated is None:
+        return Standing(judgments, proposals, starred)
     if stated.verdict == "sense" and tier in ("disputed", "waiting"):
         return Standing((), proposals, starred, NOT_GOLD)
-    if stated.verdict == "sense" and tier in ("open", "settled"):  # filled in since the export
-        return Standing((stated,), proposals, starred, EDITED)
-    if tier and provenance.get("annotator"):
+    if provenance.get("annotator"):
         stated = _judgment(provenance, stated.verdict, stated.senses)
     return Standing((stated,), proposals, starred)
+
+
+def _is_edited(
+    stated: Judgment | None, tier: str, judgments: Sequence[Judgment], provenance: Mapping[str, Any]
+) -> bool:
+    if judgments:
+        return _answer(derive(judgments).judgment) != _answer(stated)
+    if "answer" in provenance:
+        return bool(provenance["answer"] != _answer(stated))
+    return tier in ("open", "settled") and stated is not None and stated.verdict == "sense"
 
 
 def _stated_label(file: str, senses: tuple[str, ...], verdict: Any) -> Judgment | None:
     if senses and verdict != "skip":
         return Judgment(file, "reject" if verdict == "reject" else "sense", senses, "file")
     return Judgment(file, verdict, (), "file") if verdict in _SETTLING else None
-
-
-def _same_answer(one: Judgment | None, other: Judgment | None) -> bool:
-    if one is None or other is None:
-        return one is other
-    return one.verdict == other.verdict and set(one.senses) == set(other.senses)
 
 
 def _records(provenance: Mapping[str, Any], field: str) -> list[dict[str, Any]]:
@@ -176,6 +193,6 @@ def read_proposal(fields: Mapping[str, Any], file: str) -> Proposal:
         sense,
         number,
         as_name(fields.get("rationale"), "rationale"),
-        as_choice(fields.get("kind") or "agent", "kind", ("bootstrap", "agent")),
+        as_choice(fields.get("kind") or "agent", "kind", _KINDS),
         bool(as_flag(fields.get("calibrated"), "calibrated")),
     )

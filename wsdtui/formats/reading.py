@@ -11,7 +11,7 @@ from typing import NamedTuple
 from wsdtui.domain.errors import UserError, bad_input, unknown
 from wsdtui.domain.records import Context, ImportItem, Notice, Progress, Skipped, no_progress
 from wsdtui.formats import plain_text
-from wsdtui.formats.columns import check_roles
+from wsdtui.formats.columns import checked_roles
 from wsdtui.formats.keys import KeyFiles
 from wsdtui.formats.names import READ_FORMATS
 from wsdtui.formats.options import ReadOptions
@@ -42,16 +42,15 @@ def read(
     """Each file's name and its items. Finish one file's items before taking the next."""
     if options.format and options.format not in READ_FORMATS:
         raise unknown("format", options.format, READ_FORMATS)
-    check_roles(options.columns)
-    if options.lang:
-        options = replace(options, lang=language_code(options.lang))
+    lang = options.lang and language_code(options.lang)
+    options = replace(options, lang=lang, columns=checked_roles(options.columns))
     batch = _Batch([file for path in paths for file in _walk(path)], options, progress)
     for file in batch.files:
         yield file.name, batch.items(file)
 
 
 def _walk(path: Path) -> Iterator[_File]:
-    if path == STDIN or not os.path.isdir(path):  # noqa: PTH112
+    if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (never raises)
         yield _File(path, display_name(path), in_folder=False)
         return
 
@@ -104,7 +103,6 @@ class _Batch:
         if format == "text" and self._options.columns:
             format = "table"
         if format in ("text", "lines"):
-            source.head  # noqa: B018 (refuses a binary file)
             reader = plain_text.read_document if format == "text" else plain_text.read_one_per_line
             return reader(source, self._selection)
         module = import_module(f"wsdtui.formats.{_MODULES.get(format, format)}")

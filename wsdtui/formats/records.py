@@ -1,23 +1,32 @@
 """Turns the fields of a JSON record or a table's row into contexts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from wsdtui.domain.records import Context, ImportItem, Judgment, Notice, Skipped
-from wsdtui.formats.columns import META_PREFIX, plain_name
-from wsdtui.formats.provenance import Standing, our_tier, our_verdict, read_standing
+from wsdtui.domain.records import Context, ImportItem, Notice, Skipped
+from wsdtui.formats.columns import META_PREFIX
+from wsdtui.formats.provenance import (
+    FIELDS,
+    Standing,
+    implied_tier,
+    our_tier,
+    our_verdict,
+    read_standing,
+)
 from wsdtui.formats.selection import OTHER_WORD, Selection, not_found
 from wsdtui.formats.source import Source
 from wsdtui.formats.values import BadField, as_name, as_names, checked_span
 from wsdtui.text.forms import lemma_of
 from wsdtui.text.languages import default_language
-from wsdtui.text.targets import Hit
+from wsdtui.text.targets import MAX_WORD, Hit
 
 Record = dict[str, Any]  # ours under their roles' names, and the user's under `meta`
 
-_UNLABELLED = Standing()
+_LETTERS = re.compile("[A-Za-zÀ-ÖØ-öø-ɏΆ-ӿ]{2}").match  # of scripts that put spaces between words
+_INSIDE_WORD = "the offsets cut through a word; they must count characters from 0, end exclusive"
 _WORD_FROM_HIT = "no word is named, so the hit's dictionary form names it; --word names them all"
 
 
@@ -27,17 +36,24 @@ class Layout:
     def __init__(self, names: Sequence[str], roles: dict[str, str]) -> None:
         self.roles = roles
         self._renamed = [(role, name) for role, name in roles.items() if role != name]
+        self._form_column = None if "left" in roles else roles.get("hit")
         self._metadata = []
         self._provenance = []
         for name in names:
-            if "tier" in roles and plain_name(name).startswith("provenance."):
-                self._provenance.append((name, name.partition(".")[2].strip().lower()))
+            group, _, member = name.strip().lower().partition(".")
+            if group == "provenance" and member in FIELDS:
+                self._provenance.append((name, member))
             elif name not in roles.values():
                 self._metadata.append((name, name.removeprefix(META_PREFIX)))
 
     def sort(self, fields: dict[str, Any]) -> Record:
         """Rearranges `fields` in place, since a new dictionary for each row costs time."""
-        meta = {ours: fields.pop(name) for name, ours in self._metadata if name in fields}
+        meta = {}
+        if self._form_column in fields:  # it may prove to be no part of the text
+            meta[self._form_column] = fields[self._form_column]
+        for name, ours in self._metadata:
+            if name in fields:
+                meta[ours] = fields.pop(name)
         if self._renamed:
             fields.update({role: fields.pop(n) for role, n in self._renamed if n in fields})
         if self._provenance:
@@ -50,13 +66,50 @@ def read_records(
     records: Iterable[tuple[int, Record]], source: Source, selection: Selection
 ) -> Iterator[ImportItem]:
     remarks: Counter[str] = Counter()
+    file, wanted = source.name, selection.options.word
     for line, record in records:
         try:
-            yield from _contexts(record, line, source, selection, remarks)
+            if context := _ordinary_context(record, file, wanted):
+                yield context
+            else:
+                yield from _contexts(record, line, source, selection, remarks)
         except BadField as problem:
             raise source.error(line, str(problem)) from None
     for remark, count in remarks.items():
         yield Notice(f"In {count:,} {'row' if count == 1 else 'rows'}, {remark}.")
+
+
+def _ordinary_context(record: Record, file: str, wanted: str) -> Context | None:
+    """A short cut for records that need no conversion or remark. `_contexts` defines the rules."""
+    get = record.get
+    word, text, start, end = get("word"), get("text"), get("start"), get("end")
+    given_id, doc = get("id", ""), get("doc", "")
+    if (
+        type(start) is type(end) is int
+        and type(word) is type(text) is type(given_id) is type(doc) is str
+        and 0 <= start < end <= len(text)
+        and not (text[start].isspace() or _cuts_a_word(text, start, end))
+        and word.strip() == word != ""
+        and wanted in ("", word)
+    ):
+        judgments, proposals, starred, remark = _standing(record, file)
+        if not remark:
+            meta = record["meta"]
+            fields = (
+                word,
+                text,
+                start,
+                end,
+                given_id,
+                doc,
+                meta,
+                "",
+                judgments,
+                proposals,
+                starred,
+            )
+            return tuple.__new__(Context, fields)
+    return None
 
 
 def _contexts(
@@ -78,6 +131,8 @@ def _contexts(
             hit = text[span[0] : span[1]]
             word = lemma_of(hit, selection.options.lang or default_language(hit))
             remarks[_WORD_FROM_HIT] += 1
+        if _cuts_a_word(text, *span):
+            remarks[_INSIDE_WORD] += 1
         hits = [(word, *span)]
     elif not (hits := _found(record, text, word, line, source, selection)):
         return [not_found(line)]
@@ -109,41 +164,58 @@ def _marked_span(record: Record, text: str) -> tuple[int, int] | None:
     return checked_span(text, start, end)
 
 
+def _cuts_a_word(text: str, start: int, end: int) -> bool:
+    """As offsets do that count bytes or tokens, or start from 1."""
+    return bool((start and _LETTERS(text, start - 1)) or _LETTERS(text, end - 1))
+
+
 def _found(
     record: Record, text: str, word: str, line: int, source: Source, selection: Selection
 ) -> list[Hit]:
     """The occurrences of the form that the record gives, or else of any form of the word."""
     form = as_name(record.get("hit"), "hit").strip()
-    if not form:
-        return list(selection.finder((word,) if word else selection.words(source, line)).find(text))
-    word = word or selection.options.word or form
-    return [hit._replace(word=word) for hit in selection.finder((form,)).find(text)]
+    if 0 < len(form) <= MAX_WORD:
+        name = word or selection.options.word or form
+        if hits := [hit._replace(word=name) for hit in selection.finder((form,)).find(text)]:
+            return hits
+    return list(selection.finder((word,) if word else selection.words(source, line)).find(text))
 
 
 def _standing(record: Record, file: str) -> Standing:
     sense = record.get("sense")
-    if record.keys().isdisjoint(("senses", "tier", "verdict", "confidence", "provenance")):
-        if type(sense) is str:
-            return _file_label(file, sense)
-        if sense is None:
-            return _UNLABELLED
+    if "senses" not in record and "verdict" not in record and "confidence" not in record:
+        tier, provenance = record.get("tier"), record.get("provenance")
+        try:
+            if tier is None and provenance is None:
+                return _shared_standing(file, sense, "", ())
+            if tier == "gold" and type(provenance) is dict:
+                return _shared_standing(file, sense, tier, tuple(provenance.items()))
+        except TypeError:  # a list among the values cannot be hashed
+            pass
 
     senses, several = as_names(sense, "sense"), as_names(record.get("senses"), "senses")
     # `sense` repeats the first of `senses`. Where it does not, someone has changed it.
     if several and (not senses or senses[0] == several[0]):
         senses = several
     tier, verdict = our_tier(record.get("tier")), our_verdict(record.get("verdict"))
-    provenance = record.get("provenance")
-    if not tier or type(provenance) is not dict:
-        provenance = None
-    ours = {"tier": tier, "verdict": verdict, "confidence": tier == "proposal"}
-    for name, is_ours in (*ours.items(), ("provenance", provenance is not None)):
-        if not is_ours and record.get(name) is not None:
+    provenance = record["provenance"] if type(record.get("provenance")) is dict else {}
+    standing_tier = tier or implied_tier(provenance)
+    provenance = provenance if standing_tier else {}
+    ours = {
+        "tier": tier,
+        "verdict": verdict,
+        "confidence": standing_tier == "proposal",
+        "provenance": provenance,
+    }
+    for name, is_ours in ours.items():  # users have columns of these names too
+        if not is_ours and record.get(name) not in (None, {}):
             record["meta"][name] = record[name]
-    return read_standing(file, senses, tier, verdict, record.get("confidence"), provenance or {})
+    return read_standing(file, senses, standing_tier, verdict, record.get("confidence"), provenance)
 
 
-@lru_cache(maxsize=4096)
-def _file_label(file: str, sense: str) -> Standing:
-    senses = as_names(sense, "sense")
-    return Standing((Judgment(file, "sense", senses, "file"),)) if senses else _UNLABELLED
+@lru_cache(maxsize=4096, typed=True)
+def _shared_standing(
+    file: str, sense: Any, tier: str, provenance: tuple[tuple[str, Any], ...]
+) -> Standing:
+    """Labels that came from a file repeat a few standings many times."""
+    return read_standing(file, as_names(sense, "sense"), tier, "", None, dict(provenance))

@@ -11,7 +11,7 @@ from wsdtui.formats.selection import OTHER_WORD, Selection
 from wsdtui.formats.source import Source
 from wsdtui.formats.tagged import Sentence, joined, with_passages
 
-_BARE_VALUE = re.compile(r"""=([^\s"'<>][^\s<>]*|'[^\s'<>]*(?=[\s>]))(?=[^<>]*>)""")
+_BARE_VALUE = re.compile(r"""(?<==)([^\s"<>]+)(?=[^<>]*>)""")
 _POS_BY_TYPE = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}  # a sense key's first digit
 
 
@@ -30,7 +30,10 @@ def _sentences(source: Source, selection: Selection) -> Iterator[Sentence]:
 
 
 def _quote_attributes(text: str) -> str:
-    return text if '<wf cmd="' in text else _BARE_VALUE.sub(lambda value: f'="{value[1]}"', text)
+    if '<wf cmd="' in text:
+        return text
+    pieces = _BARE_VALUE.split(text)  # the text between values, and the values, in turn
+    return '"'.join(pieces)
 
 
 def _sentence(element: Element, doc: str, source: Source, selection: Selection) -> Sentence:

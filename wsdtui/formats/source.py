@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -21,6 +22,7 @@ FREE_EXPANSION = 50_000_000  # once the unpacked bytes are more than this
 _BLOCK = 1 << 18
 _HEAD = 1 << 16
 _BINARY_MAGIC = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a]")
 _NOT_TEXT = "this is not a text file. Save it as plain text, CSV or XLSX, or give its --encoding."
 
 
@@ -72,8 +74,8 @@ class Source:
         if encoding is None:
             raise self.foreign("this is not text in a known encoding. If it is, give --encoding.")
         if guessed:
-            message = f"Not UTF-8, so read as {encoding}. If letters look wrong, give --encoding."
-            self.notices.append(Notice(message))
+            fix = "If letters look wrong, give --encoding or --lang."
+            self.notices.append(Notice(f"Not UTF-8, so read as {encoding}. {fix}"))
         return encoding
 
     @cached_property
@@ -82,9 +84,16 @@ class Source:
         encoding = self.encoding
         self.stream.seek(0)
         head = self.stream.read(_HEAD).decode(encoding, "replace").lstrip("\ufeff")
-        if head.count("\0") > 1 + len(head) // 1000:
+        # Almost any bytes pass for UTF-16 without a byte-order mark, but they form no words.
+        is_noise = encoding in ("utf_16_le", "utf_16_be") and not {" ", "\n"}.intersection(head)
+        if is_noise or len(_CONTROLS.findall(head)) > len(head) // 8:
             raise self.foreign(_NOT_TEXT)
         return head.replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def head_lines(self) -> list[str]:
+        lines = self.head.split("\n")
+        return lines[:-1] if self.size > _HEAD and len(lines) > 2 else lines
 
     def blocks(self) -> Iterator[str]:
         """The text in pieces of any length, never split between CR and LF."""

@@ -1,7 +1,9 @@
 """Contexts from a table that has a text column, or left, hit and right."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
+from wsdtui.domain.errors import UserError
 from wsdtui.domain.records import ImportItem
 from wsdtui.formats import concordance, tables
 from wsdtui.formats.columns import find_roles, holds_contexts, no_text_column, plain_name
@@ -11,17 +13,27 @@ from wsdtui.formats.source import Source
 from wsdtui.formats.tables import Grid, Table
 from wsdtui.formats.values import BadField
 
-_SKETCH_ENGINE_COLUMNS = ["left", "kwic", "right"]
-_LONGEST_NAME = 60
+_LONGEST_NAME = 40
+_SAMPLE = 40  # rows
+_MISSING = ("NA", "#N/A", "NaN", "NULL")  # as R, Excel, pandas and databases write an empty cell
 
 
 def looks_like_table(source: Source) -> bool:
     """For files whose names do not say. Prose has commas too, so the rows must line up."""
     views = [grid for grid in tables.grids(source) if grid.usual_width > 1]
     table = tables.find_table(source, views, lambda cells: _header_score(cells, {}))
-    if table and len(table.header) >= table.grid.usual_width:
-        return True
-    return _antconc_table(source, [grid for grid in views if grid.name == "\t"]) is not None
+    return bool(table and _is_convincing(table)) or _antconc_table(source, views) is not None
+
+
+def _is_convincing(table: Table) -> bool:
+    """A line of prose may begin `example, …`."""
+    known_names = _header_score(table.header, {})
+    below = [len(cells) for line, cells in table.grid.sample if line > table.first_line]
+    is_aligned = below.count(len(table.header)) >= 0.7 * len(below)
+    stands_out = (
+        known_names > 1 or table.grid.name != "," or len(below) + 1 == len(table.grid.sample)
+    )
+    return known_names > 2 or (is_aligned and stands_out and _are_names(table.header))
 
 
 def read(source: Source, selection: Selection) -> Iterator[ImportItem]:
@@ -40,6 +52,7 @@ def read(source: Source, selection: Selection) -> Iterator[ImportItem]:
         if role not in chosen and table.is_repeated(name):
             fix = f"Rename one, or give --column {role}=NUMBER."
             raise source.error(table.first_line, f"two columns are named '{name}'. {fix}")
+    tables.report_unread(table, views)
     return read_records(_records(table, roles, selection), source, selection)
 
 
@@ -50,7 +63,7 @@ def _find_table(source: Source, views: Sequence[Grid], chosen: Mapping[str, str]
         return table
     grid = tables.widest(views)
     line, cells = tables.first_full_row(grid)
-    if chosen and all(map(str.isdecimal, chosen.values())) and not _has_header(grid, line):
+    if chosen and all(map(str.isdecimal, filter(None, chosen.values()))) and not _are_names(cells):
         return tables.table_at(source, grid, line, [""] * len(cells))._replace(has_header=False)
     return tables.table_at(source, grid, line, cells)
 
@@ -62,29 +75,32 @@ def _header_score(cells: list[str], chosen: Mapping[str, str]) -> int:
         roles = find_roles(names, by_name, in_table=True)
     except BadField:
         return 0
+    if len(roles) == 1 and not by_name and not _are_names(cells):
+        return 0  # a row of data that happens to hold a word such as `example`
     numbered = len(by_name) < len(chosen) and len(cells) > 1
     return len(roles) if holds_contexts(roles) or numbered else 0
 
 
-def _has_header(grid: Grid, line: int) -> bool:
-    """Names are short, and a row of data holds a sentence."""
-    cells = dict(grid.sample)[line]
+def _are_names(cells: Sequence[str]) -> bool:
+    """A row of data holds a sentence, and a header does not."""
     return all(
-        len(cell.split()) <= 2 and 0 < len(cell) <= 20 and not cell.isdecimal() and cell.isascii()
+        len(cell) <= _LONGEST_NAME and len(cell.split()) <= 3 and not cell.endswith((".", "。"))
         for cell in cells
     )
 
 
 def _antconc_table(source: Source, views: Sequence[Grid]) -> Table | None:
     for grid in views:
-        line, _ = tables.first_full_row(grid)
-        rows = [cells for number, cells in grid.sample if number >= line]
-        if grid.name == "\t":  # quotes are plain characters here, and the sample may end mid-line
-            rows = [text.split("\t") for text in source.head.split("\n")[line - 1 : line + 39]]
-            rows = [cells for cells in rows if any(map(str.strip, cells))]
+        line, cells = tables.first_full_row(grid)
+        if len(cells) < 3:
+            continue
+        try:
+            rows = [cells for _, cells in islice(grid.cells_from(line), _SAMPLE) if any(cells)]
+        except UserError:  # not a table by this separator
+            continue
         header = concordance.antconc_header(rows)
         if header and (grid.name == "\t" or "doc" in header):
-            return Table(source, grid, header, line, has_header=False)
+            return tables.table_at(source, grid, line, header)._replace(has_header=False)
     return None
 
 
@@ -92,21 +108,13 @@ def _records(
     table: Table, roles: dict[str, str], selection: Selection
 ) -> Iterator[tuple[int, Record]]:
     layout = Layout(table.header, roles)
-    doubled = [plain_name(name) for name in table.header[-3:]] == _SKETCH_ENGINE_COLUMNS and (
-        concordance.doubles_apostrophes([c for n, c in table.grid.sample if n > table.first_line])
+    doubled = plain_name(roles.get("hit", "")) == "kwic" and concordance.doubles_apostrophes(
+        cell for line, cells in table.grid.sample if line > table.first_line for cell in cells
     )
-    known = set(table.header)
     for line, fields in table.rows():
-        unnamed = (
-            {name: fields.pop(name) for name in sorted(fields.keys() - known)}
-            if table.source.is_zip
-            else None
-        )
-        if doubled:
-            fields = {name: cell.replace("''", "'") for name, cell in fields.items()}
         record = layout.sort(fields)
-        if unnamed:
-            record["meta"] |= unnamed
         if "left" in roles:
-            concordance.join_sides(record, selection, table.source)
+            concordance.join_sides(record, selection, table.source, doubled)
+        if record.get("sense") in _MISSING and "tier" not in record:
+            del record["sense"]
         yield line, record

@@ -13,6 +13,7 @@ from wsdtui.formats.source import Source
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _HEADER_REACH = 40  # rows that may come before the header
+_OTHER_CELLS = "other cells"  # notes that people type to the right of a sheet's columns
 
 # Rates a row as a header: 0 if it is none, and more for each name that it knows.
 HeaderScore = Callable[[list[str]], int]
@@ -43,11 +44,11 @@ class Table(NamedTuple):
         header, width = self.header, len(self.header)
         is_export = not self.source.is_zip and formulas.is_export(header)
         rows = self.grid.cells_from(self.first_line)
-        names = next(rows)[1] if self.has_header else None
+        names = next(rows)[1] if self.has_header else []
         for line, cells in rows:
-            fields = {n: c for n, c in zip(header, cells, strict=False) if c and not c.isspace()}
             if len(cells) > width:
-                fields |= self._beyond_header(line, cells)
+                cells = self._fitted(line, cells)
+            fields = {n: c for n, c in zip(header, cells, strict=False) if c and not c.isspace()}
             if fields and cells != names:  # joined files repeat their header
                 if is_export:
                     formulas.unguard(fields)
@@ -56,19 +57,17 @@ class Table(NamedTuple):
     def is_repeated(self, name: str) -> bool:
         return any(other == _repeated(name, index) for index, other in enumerate(self.header))
 
-    def _beyond_header(self, line: int, cells: list[str]) -> dict[str, str]:
-        extra = {
-            _unnamed(index): cells[index]
-            for index in range(len(self.header), len(cells))
-            if cells[index].strip()
-        }
-        if extra and not self.source.is_zip:
+    def _fitted(self, line: int, cells: list[str]) -> list[str]:
+        last = len(self.header) - 1
+        if self.source.is_zip:
+            return [*cells[:last], " ".join(filter(None, cells[last:]))]
+        if "".join(cells[last + 1 :]).strip():
             raise self.source.error(
                 line,
-                f"the row has {len(cells)} cells, but the table has {len(self.header)} columns. "
+                f"the row has {len(cells)} cells, but the table has {last + 1} columns. "
                 f"Put quotes around any cell that contains {self.grid.name!r}.",
             )
-        return extra
+        return cells
 
 
 def grids(source: Source) -> list[Grid]:
@@ -106,12 +105,19 @@ def find_table(source: Source, views: Sequence[Grid], score: HeaderScore) -> Tab
             rating = (score([cell.strip() for cell in cells]), -line)
             if rating[0] and (table is None or rating > best):
                 best, table = rating, table_at(source, grid, line, cells)
-    if table and source.is_zip:
-        others = [grid.name for grid in views if grid.sample and grid is not table.grid]
-        if others:
-            message = f"Only the sheet '{table.grid.name}' was read, not: {', '.join(others)}."
-            source.notices.append(Notice(f"{message} Save each as a file of its own to read it."))
     return table
+
+
+def report_unread(table: Table, views: Sequence[Grid]) -> None:
+    notices = table.source.notices
+    if above := sum(line < table.first_line for line, _ in table.grid.sample):
+        notices.append(
+            Notice(f"The table starts at line {table.first_line}. Rows above it: {above}.")
+        )
+    others = [grid.name for grid in views if grid.sample and grid is not table.grid]
+    if others and table.source.is_zip:
+        message = f"Only the sheet '{table.grid.name}' was read, not: {', '.join(others)}."
+        notices.append(Notice(f"{message} Save each as a file of its own to read it."))
 
 
 def table_at(source: Source, grid: Grid, line: int, cells: Sequence[str]) -> Table:
@@ -121,7 +127,7 @@ def table_at(source: Source, grid: Grid, line: int, cells: Sequence[str]) -> Tab
         header.append(_repeated(name, index) if name in header else name)
     if not source.is_zip and formulas.is_export(header):
         header = [formulas.unguarded(name) for name in header]
-    return Table(source, grid, header, line)
+    return Table(source, grid, [*header, _OTHER_CELLS] if source.is_zip else header, line)
 
 
 def widest(views: Sequence[Grid]) -> Grid:
@@ -130,8 +136,11 @@ def widest(views: Sequence[Grid]) -> Grid:
 
 
 def first_full_row(grid: Grid) -> Cells:
-    width = grid.usual_width
-    return next(((line, cells) for line, cells in grid.sample if len(cells) == width), (1, []))
+    """Titles and notes fill fewer cells than the rows below them."""
+    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in grid.sample]
+    enough = min(3, max(filled, default=0), grid.usual_width)
+    rows = zip(grid.sample, filled, strict=True)
+    return next((row for row, count in rows if count >= enough), (1, []))
 
 
 def _filled(rows: list[Cells]) -> list[Cells]:

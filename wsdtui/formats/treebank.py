@@ -29,6 +29,7 @@ class _Target(NamedTuple):
     word: str
     parts: list[str]
     pos: str
+    by_form: bool  # in phrases and for --forms, the written form counts as well as the lemma
 
 
 def read(source: Source, selection: Selection) -> Iterator[ImportItem]:
@@ -40,8 +41,9 @@ def _sentences(source: Source, selection: Selection) -> Iterator[Sentence]:
     for word in selection.words(source):
         lemma, pos = split_word(word)
         for spelling in dict.fromkeys(map(plain_form, (lemma, *selection.options.forms))):
-            parts = spelling.split()
-            targets.setdefault(parts[0], []).append(_Target(word, parts, pos))
+            parts = spelling.split() or [spelling]
+            by_form = len(parts) > 1 or spelling != plain_form(lemma)
+            targets.setdefault(parts[0], []).append(_Target(word, parts, pos, by_form))
 
     doc = ""
     for comments, rows in _blocks(source):
@@ -83,7 +85,8 @@ def _blocks(source: Source) -> Iterator[tuple[dict[str, Any], list[tuple[int, st
 
 def _parse(source: Source, rows: list[tuple[int, str]]) -> tuple[str, list[_Word]]:
     """Splits lines itself, since conllu's parser spends most of its time on unused columns."""
-    text, words, shared_until, start, end = "", [], 0, 0, 0
+    text, words = "", []
+    start = end = shared_from = shared_until = 0
     for line, row in rows:
         cells = row.split("\t")
         try:
@@ -112,28 +115,19 @@ def _matches(
     words: Sequence[_Word], targets: dict[str, list[_Target]]
 ) -> Iterator[tuple[str, Sequence[_Word]]]:
     for index, first in enumerate(words):
-        if first.lemma not in targets and first.form not in targets:
-            continue
-        matched = set()
-        for word, parts, pos in targets.get(first.lemma, []) + targets.get(first.form, []):
-            found = words[index : index + len(parts)]
-            if word in matched or not _spells(found, parts, added=parts != _parts_of(word)):
-                continue
-            if not pos or any(
-                UNIVERSAL_POS.get(each.upos) == pos or each.upos == "_" for each in found
-            ):
-                matched.add(word)
-                yield word, found
+        if first.lemma in targets or first.form in targets:
+            candidates = targets.get(first.lemma, []) + targets.get(first.form, [])
+            stretches = (
+                (target, words[index : index + len(target.parts)]) for target in candidates
+            )
+            yield from {t.word: found for t, found in stretches if _is_target(found, t)}.items()
 
 
-def _parts_of(word: str) -> list[str]:
-    return plain_form(split_word(word)[0]).split()
-
-
-def _spells(words: Sequence[_Word], parts: list[str], added: bool) -> bool:
-    """By lemma. The written form counts in phrases, for --forms, and where no lemma is given."""
-    by_form = added or len(parts) > 1
-    return len(words) == len(parts) and all(
-        word.lemma == part or (word.form == part and (by_form or word.lemma == "_"))
-        for word, part in zip(words, parts, strict=True)
+def _is_target(words: Sequence[_Word], target: _Target) -> bool:
+    """A treebank may lack lemmas or tags, and has `_` in their place."""
+    spelled = len(words) == len(target.parts) and all(
+        word.lemma == part or (word.form == part and (target.by_form or word.lemma == "_"))
+        for word, part in zip(words, target.parts, strict=True)
     )
+    tags = {UNIVERSAL_POS.get(word.upos, word.upos) for word in words}
+    return spelled and (not target.pos or not tags.isdisjoint((target.pos, "_")))

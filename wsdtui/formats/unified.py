@@ -43,11 +43,11 @@ def _sentences(source: Source, selection: Selection, key: Answers) -> Iterator[S
 def _sentence(
     element: Element, doc: str, source: Source, selection: Selection, key: Answers
 ) -> Sentence:
-    tokens = list(element.iter("wf", "instance"))
-    text, spans = joined([" ".join((token.text or "").split()) for token in tokens])
+    tokens = list(_tokens_of(element))
+    text, spans = joined([" ".join(written.split()) for written, _ in tokens])
     items: list[ImportItem] = []
-    for token, (start, end) in zip(tokens, spans, strict=True):
-        if token.tag != "instance":
+    for (_, token), (start, end) in zip(tokens, spans, strict=True):
+        if token is None:
             continue
         lemma = unescaped(token.get("lemma", "")) or text[start:end]
         word = word_name(lemma, UNIVERSAL_POS.get(token.get("pos", "").upper(), ""))
@@ -63,20 +63,33 @@ def _sentence(
     return Sentence(doc, text, items)
 
 
+def _tokens_of(sentence: Element) -> Iterator[tuple[str, Element | None]]:
+    """Each token's text, and its element if it is an instance. Older tasks have no <wf>."""
+    if sentence.text and not sentence.text.isspace():
+        yield sentence.text, None
+    for token in sentence.iterdescendants("*"):
+        if token.tag == "instance":
+            yield token.text or "", token
+        elif token.text and not token.text.isspace():
+            yield token.text, None
+        if (tail := token.tail) and not tail.isspace():
+            yield tail, None
+
+
 def write(rows: Rows, xml: BinaryIO, key: BinaryIO, lang: str) -> None:
     """One sentence for each context. Neighbours from the same document share a text."""
     xml.write(xml_export.opening(lang))
     for number, (_, group) in enumerate(groupby(rows(), lambda row: row.context.doc)):
         xml.write(f'<text id="d{number:03}">\n'.encode())
         for place, row in enumerate(group):
-            sentence = f'<sentence id="d{number:03}.s{place:03}">\n{_tokens(row)}</sentence>\n'
+            sentence = f'<sentence id="d{number:03}.s{place:03}">\n{_tagged(row)}</sentence>\n'
             xml.write(sentence.encode())
             xml_export.write_key_line(key, (row.context.id,), row)
         xml.write(b"</text>\n")
     xml.write(b"</corpus>\n")
 
 
-def _tokens(row: Row) -> str:
+def _tagged(row: Row) -> str:
     left, hit, right = xml_export.sides(row.context)
     before, hit, after = _TOKEN.findall(left), " ".join(hit.split()) or "_", _TOKEN.findall(right)
     start = sum(map(len, before)) + len(before)

@@ -5,7 +5,8 @@ from typing import Any
 
 import orjson
 
-_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:[.,]0*)?|[0-9]{1,3}(?:[,\s'][0-9]{3})+")
+_GROUPED = re.compile(r"[0-9]{1,3}(?:[,\s'][0-9]{3}){1,4}")
+_DECIMAL = re.compile(r"[+-]?[0-9]{1,15}(?:[.,][0-9]*)?(?:[eE]\+?[0-9]{1,2})?")
 _FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
@@ -51,9 +52,14 @@ def _as_offset(value: Any, field: str) -> int:
     text = str(value).strip()
     if text.isdecimal() and len(text) < 16:
         return int(text)
-    if not _WHOLE_NUMBER.fullmatch(text):
-        raise BadField(f"'{field}' must be a whole number, not {_shown(value)}.")
-    return int(re.sub(r"[.,]0{0,2}$|\.0*$|[,\s']", "", text))
+    if _GROUPED.fullmatch(text):
+        return int(re.sub(r"\D", "", text))
+    if not _DECIMAL.fullmatch(text) or not (number := float(text.replace(",", "."))).is_integer():
+        raise BadField(
+            f"'{field}' must be a whole number, not {_shown(value)}. "
+            "If these are not offsets, give --column start=none --column end=none."
+        )
+    return int(number)
 
 
 def as_number(value: Any, field: str) -> float | None:

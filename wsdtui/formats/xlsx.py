@@ -29,7 +29,8 @@ def read_sheets(source: Source) -> dict[str, Any]:
             if "xl/workbook.xml" not in archive.namelist():
                 raise source.foreign("this is not a text file. Save it as plain text, CSV or XLSX.")
             source.check_expansion(sum(part.file_size for part in archive.infolist()))
-        with importing_without("numpy", "PIL"):
+        # With defusedxml, openpyxl parses in pure Python. Expat fetches no entities either way.
+        with importing_without("defusedxml", "numpy", "PIL"):
             import openpyxl
         book = openpyxl.load_workbook(source.stream, read_only=True, data_only=True)
         return {sheet.title: sheet for sheet in book.worksheets}

@@ -6,7 +6,7 @@ MIN_LENGTH = 80  # a shorter sentence gets its neighbours
 REACH = 400  # characters kept on each side of the hit, at most
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
-_SENTENCE_END = re.compile(r"""[.!?…।؟]["'”’»)\]]*\s+|[。！？][”’」』）]*\s*""")
+_SENTENCE_END = re.compile(r"""[.!?…।؟。！？](?:["'”’»)\]]*\s+|(?<=[。！？])[”’」』）]*\s*)""")
 _ABBREVIATION = re.compile(
     r"\b(?:[^\W\d]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Gen|Gov|Sen|Rev|Mt|Fig|No|Vol|vs|cf|hon|[Nn]r|[Dd]l)\Z"
 )

@@ -6,8 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from wsdtui.domain.errors import UserError
 from wsdtui.text.forms import forms_of, plain_form
 from wsdtui.text.languages import HAN, default_language
+
+MAX_WORD = 100  # characters
 
 # Scripts that put no spaces between words: Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = (
@@ -44,6 +47,8 @@ class TargetFinder:
         self._excluded = set(map(plain_form, exclude))
         self._words_by_form: dict[str, list[str]] = {}
         added = set(map(plain_form, forms))
+        if any(len(name) > MAX_WORD for name in (*words, *added)):
+            raise UserError(f"A target has over {MAX_WORD} characters. Give a word or a phrase.")
         for word in words:
             known = forms_of(word, lang or default_language(word))
             for form in known.related:

@@ -29,7 +29,7 @@ _SIGNS = {
 def read_inventory(
     source: str, words: Sequence[str], lang: str = "", format: str = "", encoding: str = ""
 ) -> list[Entry]:
-    """An entry for each of `words`, under the name given, or for every word in the file.
+    """An entry for each of `words` that is listed, under the name given, or for every word.
 
     `source` is a path, or `wordnet`. `lang` chooses among the languages of a file with several.
     """
@@ -56,17 +56,13 @@ def _entries(
     for word in words:
         wanted.setdefault(_lemma(word), []).append(word)
     found: dict[str, dict[str, dict[str, Sense]]] = {}  # by word, language and sense name
-    others = set()
     for listed, listed_lang, sense in listings:
-        others.add(listed)
         for word in wanted.get(_lemma(listed), ()) if words else (listed,):
             if not words or same_word(word, listed):
                 senses = found.setdefault(word, {}).setdefault(listed_lang, {})
                 senses[sense.name] = _merged(senses.get(sense.name, sense), sense)
 
-    if words and not found:
-        raise unknown(f"word in {name}:", words[0], sorted(others))
-    if not found:
+    if not words and not found:
         raise bad_input(name, None, "no senses are listed. Check the file, or give --format.")
     if not words and any(lang in languages for languages in found.values()):
         found = {word: languages for word, languages in found.items() if lang in languages}

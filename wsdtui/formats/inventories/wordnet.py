@@ -1,5 +1,6 @@
 """Princeton WordNet, through NLTK. Senses are named by key, since offsets differ between copies."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -23,22 +24,15 @@ def read(words: Sequence[str]) -> Iterator[Listing]:
     if not words:
         raise UserError("WordNet has too many words to take them all. Name the ones you want.")
     wordnet = _load()
-    found = False
     for word in words:
         for lemma in wordnet.lemmas("_".join(split_word(word)[0].split())):
             synset = lemma.synset()
             sense = Sense(lemma.key(), synset.definition(), tuple(synset.examples()))
-            found = True
             yield Listing(wordnet_word(lemma.name(), synset.pos()), "en", sense)
-    if not found:
-        raise UserError(
-            f"WordNet has no '{words[0]}'. Give an English word in its dictionary form, "
-            "or a WN-LMF or Open Multilingual Wordnet file for another language."
-        )
 
 
 def fetch_wordnet() -> None:
-    """Downloads NLTK's copy, about 11 MB, into its usual folder."""
+    """Downloads NLTK's copy into its usual folder."""
     try:
         _nltk().download("wordnet", quiet=True, raise_on_error=True)
     except (OSError, ValueError):
@@ -50,10 +44,8 @@ def _load() -> Any:
     try:
         wordnet.ensure_loaded()
     except (LookupError, OSError):
-        import sys
-
         command = f"{sys.executable} -m nltk.downloader wordnet"
-        raise WordNetMissing(f"WordNet is not installed. Run: {command}. {_BY_HAND}") from None
+        raise WordNetMissing(f"WordNet is not installed. Run `{command}`. {_BY_HAND}") from None
     return wordnet
 
 
