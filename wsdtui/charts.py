@@ -9,14 +9,13 @@ from rich.text import Text
 from wsdtui.domain.records import Context
 from wsdtui.text.display import printable
 
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
 _NUMBER = re.compile(r"[-+]?[\d,.]+%?|undefined")
 
 
 def bar(value: float, most: float, width: int) -> str:
-    full, part = divmod(round(8 * width * min(value / most, 1)) if most > 0 else 0, 8)
-    return ("█" * full + _EIGHTHS[part].strip()).ljust(width)
+    full, half = divmod(round(2 * width * min(value / most, 1)) if most > 0 else 0, 2)
+    return ("━" * full + "╸" * half).ljust(width)
 
 
 def columns(values: Sequence[float], height: int) -> list[str]:

@@ -25,22 +25,11 @@ def import_(
     from wsdtui.workbench.importing import import_files
 
     wanted = options.read_options(**reading)
-    target = (
-        scratch_bench(project, annotator, progress)
-        if dry_run
-        else opened(project, annotator, create=True)
-    )
-    with target as bench:
-        report = import_files(bench, files, wanted)
-    say(*report.lines(), *["This was a dry run: nothing was stored."] * dry_run)
-
-
-def _shares(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[float, ...]:
-    parts = options.comma_list((value or "").replace("/", ","))
-    numeric = all(part.replace(".", "", 1).isdecimal() for part in parts)
-    if value is not None and not (len(parts) == 3 and numeric and any(map(float, parts))):
-        raise click.BadParameter("give the shares of train, dev and test, such as 80,10,10.")
-    return tuple(map(float, parts))
+    nothing_yet = dry_run and not project.exists()
+    with (
+        scratch_bench(progress) if nothing_yet else opened(project, annotator, create=True) as bench
+    ):
+        say(*import_files(bench, files, wanted, dry_run).lines())
 
 
 @click.command()
@@ -57,32 +46,28 @@ def _shares(ctx: click.Context, param: click.Parameter, value: str | None) -> tu
 @click.option("--settled", is_flag=True, help="Also unassignable, name and not-target contexts.")
 @click.option("--agents", is_flag=True, help="For silver: also agents' proposals.")
 @click.option("--audit", type=int, metavar="ID", help="Silver, from this audit's frozen snapshot.")
-@click.option(
-    "--split", metavar="80,10,10", callback=_shares, help="Write train, dev and test files."
-)
+@click.option("--split", metavar="80,10,10", default="", help="Write train, dev and test files.")
 @click.option("--seed", default=0, show_default=True, help="For the split.")
 @click.option("--card", type=PATH, help="Also write a dataset card, in Markdown, to this file.")
 def export(
     project: Path,
     format: str | None,
     output: Path | None,
-    split: tuple[float, ...],
+    split: str,
     seed: int,
     card: Path | None,
     **chosen: Any,
 ) -> None:
     """Write the dataset: gold, silver or every context."""
-    from wsdtui.workbench import dataset_card, exporting
+    from wsdtui.workbench import exporting
+    from wsdtui.workbench.tiers import Selection
 
     if chosen["audit"] and chosen["tier"] == "gold":
         chosen["tier"] = "silver"
-    selection = exporting.Selection(**chosen)
+    selection = Selection(**chosen)
+    destination, shares = options.file_or_stdout(output), exporting.parse_shares(split)
     with opened(project) as bench:
-        report = exporting.export(
-            bench, selection, options.file_or_stdout(output), format or "", split, seed
-        )
-        if card:
-            dataset_card.write_card(bench, selection, card)
+        report = exporting.export(bench, selection, destination, format or "", shares, seed, card)
     say(*report.lines())
 
 

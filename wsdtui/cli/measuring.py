@@ -11,6 +11,7 @@ from wsdtui.cli import options
 from wsdtui.cli.console import print_json, progress, say, show, show_records, show_table
 from wsdtui.cli.options import PATH, opened
 from wsdtui.domain.models import DEFAULT_CONFIDENCE, MODEL_NAMES
+from wsdtui.text.typed import assignment
 
 if TYPE_CHECKING:
     from wsdtui.stats.scores import Scores
@@ -53,7 +54,7 @@ def evaluate(
     """Score the models on the gold of SOURCE, a project or a labelled file."""
     from wsdtui.workbench import evaluating
 
-    field = options.assignment(test, "--test") if test else None
+    field = assignment(test) if test else None
     method = evaluating.Method(folds, held_out, field, seed)
     names = [*(models or MODEL_NAMES), evaluating.MOST_FREQUENT]
     wanted = options.read_options(**reading)

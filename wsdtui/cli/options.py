@@ -10,6 +10,7 @@ import click
 from wsdtui.cli.console import progress
 from wsdtui.domain.models import DEFAULT_MODEL, MODEL_NAMES
 from wsdtui.formats.names import COLUMN_ROLES, READ_FORMATS
+from wsdtui.text.typed import assignment, comma_list
 
 if TYPE_CHECKING:
     from wsdtui.formats.options import ReadOptions
@@ -73,21 +74,10 @@ def read_options(
     return ReadOptions(
         forms=comma_list(forms),
         exclude=comma_list(exclude),
-        columns=dict(assignment(column, "--column") for column in columns),
+        columns=dict(map(assignment, columns)),
         format=format or "",
         **rest,
     )
-
-
-def comma_list(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
-
-
-def assignment(text: str, option: str) -> tuple[str, str]:
-    name, _, value = text.partition("=")
-    if not (name.strip() and value.strip()):
-        raise click.BadParameter(f"'{text}' should have the form NAME=VALUE.", param_hint=option)
-    return name.strip(), value.strip()
 
 
 def file_or_stdout(path: Path | None) -> Path | None:

@@ -64,14 +64,10 @@ def history(project: Path, count: int) -> None:
 @click.argument("destination", required=False, type=PATH)
 def backup(project: Path, destination: Path | None) -> None:
     """Copy the project safely, even while people annotate."""
-    from datetime import datetime
+    from wsdtui.workbench.bench import back_up
 
-    dated = f"{project.stem}-{datetime.now():%Y%m%d-%H%M%S}{project.suffix}"
-    destination = destination or project.parent
-    destination = destination / dated if destination.is_dir() else destination
     with opened(project) as bench:
-        bench.back_up(destination)
-    say(f"Backed up to {destination}.")
+        say(f"Backed up to {back_up(bench, destination or project.parent)}.")
 
 
 @click.command()

@@ -10,6 +10,7 @@ from wsdtui.cli.console import say, show_records, show_table
 from wsdtui.cli.options import opened
 from wsdtui.domain.records import Sense
 from wsdtui.formats.names import INVENTORY_FORMATS
+from wsdtui.text.typed import assignment, comma_list
 
 
 @click.group("sense")
@@ -131,7 +132,7 @@ def import_senses(
     encoding: str,
 ) -> None:
     """Take senses from an inventory. SOURCE is a file, or `wordnet`."""
-    from wsdtui.formats.inventories import WordNetMissing, fetch_wordnet
+    from wsdtui.formats.inventories import WordNetMissing
     from wsdtui.workbench import senses
     from wsdtui.workbench.phrases import counted
 
@@ -139,23 +140,22 @@ def import_senses(
     word = named[0] if named else word
     if len(named) > 1 or ((only or groups) and not word):
         raise click.UsageError("Name one word, then the source: sense import PROJECT WORD SOURCE")
-    pairs = [options.assignment(group, "--group") for group in groups]
-    grouped = {name: options.comma_list(members) for name, members in pairs}
+    pairs = [assignment(group) for group in groups]
+    grouped = {name: comma_list(members) for name, members in pairs}
     with opened(project) as bench:
         try:
             offers = senses.offered(bench, source, word, format or "", encoding)
         except WordNetMissing:
             if not sys.stdin.isatty() or not click.confirm("Download WordNet (11 MB)?", err=True):
                 raise
-            fetch_wordnet()
-            offers = senses.offered(bench, source, word, format or "", encoding)
+            offers = senses.offered(bench, source, word, format or "", encoding, fetch=True)
         if just_list:
             listed = [
                 (w.name, n, *s[:2]) for w, entry in offers for n, s in enumerate(entry.senses, 1)
             ]
             show_table(("word", "number", "sense", "gloss"), listed)
             return
-        added = senses.adopt_all(bench, offers, options.comma_list(only), grouped)
+        added = senses.adopt_all(bench, offers, comma_list(only), grouped)
     say(f"Took {counted(added, 'sense')} for {counted(len(offers), 'word')}.")
 
 

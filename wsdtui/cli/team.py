@@ -7,6 +7,7 @@ import click
 from wsdtui.cli import options
 from wsdtui.cli.console import print_json, say, show, show_table
 from wsdtui.cli.options import PATH, opened
+from wsdtui.text.typed import comma_list
 
 
 @click.command()
@@ -67,7 +68,7 @@ def team(
     """Show or set how work is shared, and each person's progress."""
     from wsdtui.workbench import teams
 
-    names = None if members is None else options.comma_list(members)
+    names = None if members is None else comma_list(members)
     given = {"team": names, "overlap": overlap, "blind_every": blind_every}
     with opened(project) as bench:
         if changes := {name: value for name, value in given.items() if value is not None}:

@@ -73,8 +73,10 @@ def history(db: Project, count: int) -> list[Action]:
     return [Action(*row) for row in db.rows(sql, count)]
 
 
-def newest_id(db: Project) -> int:
-    return int(db.value("SELECT coalesce(max(id), 0) FROM actions"))
+def count_done(db: Project) -> tuple[int, int]:
+    """How many actions stand, and the latest. One of them changes with any action or undo."""
+    [(count, latest)] = db.rows("SELECT count(*), max(id) FROM actions WHERE state = 'done'")
+    return count, latest
 
 
 def _edits(db: Project, action: int) -> list[list[Any]]:

@@ -46,9 +46,10 @@ class AuditReport(NamedTuple):
         if self.bound is None:
             answered = self.size - len(self.remaining)
             return f"{heading} is unfinished: {answered} of {self.size} answered, so no bound."
+        percent = floor(self.bound * 1000 + 1e-6) / 10
         return (
             f"{heading} {'passed' if self.passed else 'failed'}. "
-            f"{self.right} of {self.size} right: at least {floor(self.bound * 1000 + 1e-6) / 10:g}% "
+            f"{self.right} of {self.size} right: at least {percent:g}% "
             f"of these {self.population:,} are right, with {1 - RISK:.0%} confidence."
         )
 

@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,23 +50,29 @@ class Workbench:
     def inventory(self, word: Word) -> Inventory:
         return Inventory(self.db, word.id)
 
-    def back_up(self, destination: Path) -> None:
-        if destination.exists():
-            raise UserError(f"{destination} exists already. Choose a new name for the backup.")
-        self.db.back_up(destination)
+
+def backup_name(project: Path) -> str:
+    return f"{project.stem}-{time.strftime('%Y%m%d-%H%M%S')}{project.suffix}"
+
+
+def back_up(bench: Workbench, destination: Path) -> Path:
+    """Copy the project to a new file, or into a folder under a dated name."""
+    if destination.is_dir():
+        destination /= backup_name(bench.db.path)
+    if destination.exists():
+        raise UserError(f"{destination} exists already. Choose a new name for the backup.")
+    bench.db.back_up(destination)
+    return destination
 
 
 @contextmanager
-def scratch_bench(
-    copy_of: Path | None = None, annotator: str | None = None, progress: Progress = no_progress
-) -> Iterator[Workbench]:
+def scratch_bench(progress: Progress, copy_of: Workbench | None = None) -> Iterator[Workbench]:
     """A project that is thrown away afterwards: empty, or a copy of one that exists."""
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory(prefix="wsdtui-") as folder:
         path = Path(folder, "scratch.db")
-        if copy_of and copy_of.exists():
-            with Workbench(copy_of) as original:
-                original.back_up(path)
-        with Workbench(path, annotator, create=True, progress=progress) as bench:
+        if copy_of:
+            copy_of.db.back_up(path)
+        with Workbench(path, create=True, progress=progress) as bench:
             yield bench

@@ -3,24 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from wsdtui.domain.gold import is_answer, latest_by_annotator
 from wsdtui.domain.records import Judgment
-from wsdtui.formats.writing import atomic_output
 from wsdtui.text.display import printable
-from wsdtui.workbench import auditing, exporting, teams
+from wsdtui.workbench import auditing, teams
 from wsdtui.workbench.bench import Workbench
-from wsdtui.workbench.exporting import Selection
+from wsdtui.workbench.tiers import Selection, rows
 
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#&])")
-
-
-def write_card(bench: Workbench, selection: Selection, path: Path) -> None:
-    exporting.check_destination(path)
-    text = card(bench, selection)
-    with atomic_output(path) as file:
-        file.write(text.encode())
 
 
 def card(bench: Workbench, selection: Selection) -> str:
@@ -29,7 +20,7 @@ def card(bench: Workbench, selection: Selection) -> str:
     labellers: Counter[tuple[str, str]] = Counter()
     manner: Counter[str] = Counter()
     sources: Counter[tuple[str, str]] = Counter()
-    for context, tier, names, judgment, proposal in exporting.rows(bench, selection):
+    for context, tier, names, judgment, proposal in rows(bench, selection):
         tiers[tier] += 1
         senses[context.word].update((name, tier) for name in names)
         if proposal:

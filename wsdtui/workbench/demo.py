@@ -14,7 +14,7 @@ CONFIDENCE = 0.9
 
 
 def sample_folder() -> Path:
-    return Path(str(files("wsdtui_sample_data")))
+    return Path(str(files("wsdtui_sample_data") / "README.md")).parent
 
 
 def prepare(bench: Workbench) -> str:
@@ -29,5 +29,5 @@ def prepare(bench: Workbench) -> str:
     rounds = bootstrap(bench, FIRST_WORD, DEFAULT_MODEL, CONFIDENCE)
     return (
         f"{counted(len(rounds), 'bootstrap round')} proposed {counted(rounds[-1].total, 'label')} "
-        f"at N ≥ {CONFIDENCE} from the seeds. Review them here."
+        f"at N ≥ {CONFIDENCE}. Review them here."
     )

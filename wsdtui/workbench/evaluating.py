@@ -57,7 +57,7 @@ def project_or_file(
         with Workbench(source, progress=progress) as bench:
             yield bench
         return
-    with scratch_bench(progress=progress) as bench:
+    with scratch_bench(progress) as bench:
         importing.import_files(bench, [source], options)
         if seed_table:
             seeds.add_from_table(bench, seed_table, known_words_only=True)

@@ -24,6 +24,10 @@ class Forecast(NamedTuple):
     neighbours: tuple[int, ...] = ()  # the rows of the most similar gold contexts
     conflict: tuple[str, ...] = ()  # the senses whose seeds match, when there are several
 
+    @property
+    def best(self) -> str:
+        return max(self.probabilities, key=self.probabilities.__getitem__)
+
 
 class Hand(NamedTuple):
     """The next contexts of a queue, as the model saw them when it was last trained."""
@@ -90,6 +94,7 @@ class Listing(NamedTuple):
     guesses: "array[int]"
     confidences: "array[float]"
     senses: list[str]
+    verified: bool
 
 
 class Slip(NamedTuple):

@@ -15,7 +15,7 @@ from wsdtui.store.database import batched
 from wsdtui.store.importer import Counts, Importer
 from wsdtui.text.folding import fold
 from wsdtui.text.languages import language_code, looks_english
-from wsdtui.workbench.bench import Workbench
+from wsdtui.workbench.bench import Workbench, scratch_bench
 from wsdtui.workbench.phrases import counted, listed
 
 _LANGUAGE_SAMPLE = 200
@@ -59,7 +59,14 @@ class ImportReport:
         ]
 
 
-def import_files(bench: Workbench, paths: Sequence[Path], options: ReadOptions) -> ImportReport:
+def import_files(
+    bench: Workbench, paths: Sequence[Path], options: ReadOptions, dry_run: bool = False
+) -> ImportReport:
+    if dry_run:
+        with scratch_bench(bench.progress, copy_of=bench) as copy:
+            report = import_files(copy, paths, options)
+        report.notices.append("This was a dry run: nothing was stored.")
+        return report
     lang = language_code(options.lang) if options.lang else ""
     known = words.find(bench.db, options.word) if options.word else None
     options = replace(options, lang=lang or (known.lang if known else ""))

@@ -14,6 +14,7 @@ from wsdtui.workbench.findings import Forecast, Hand, Reason
 from wsdtui.workbench.study import Study, study
 
 _HAND_SIZE = 200
+_REVIEW_SIZE = 2000
 _EXPLAINED = 25  # more than anyone labels before the next training ends
 _NEIGHBOURS = 6
 _BLIND_AHEAD = 30
@@ -50,9 +51,12 @@ def deal(
     )
 
 
-def forecast(bench: Workbench, word: str, rows: Sequence[int]) -> dict[int, Forecast]:
+def to_review(bench: Workbench, word: str, queue: str) -> dict[int, Forecast | None]:
+    """The head of the `agents` or `disputed` queue, each row with the model's view of it."""
     now = study(bench, word)
-    return _forecasts(now, now.pool.indices(rows))
+    indices, _ = _Dealer(now, (), shared=False).deal(queue, _REVIEW_SIZE)
+    forecasts = _forecasts(now, indices)
+    return {row: forecasts.get(row) for row in now.pool.rows[indices].tolist()}
 
 
 def _forecasts(now: Study, indices: np.ndarray) -> dict[int, Forecast]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wsdtui.domain.errors import UserError, bad_input, unknown
-from wsdtui.domain.records import Seed
+from wsdtui.domain.records import Seed, Sense
 from wsdtui.domain.seeds import MAX_WINDOW, parse_seed
 from wsdtui.formats.lines import read_lines
 from wsdtui.store import actions, senses, words
@@ -36,6 +36,19 @@ def add(bench: Workbench, word: Word, seeds: Sequence[Seed]) -> int:
             for sense, pattern in new.values():
                 senses.add_seed(db, word.id, action, sense, pattern)
     return len(new)
+
+
+def add_with_new_sense(bench: Workbench, word: Word, patterns: Sequence[str]) -> str:
+    """Make a sense of a cluster's collocates, in one action. Returns its name."""
+    db, name = bench.db, "-".join(patterns[:2])
+    with db.writing():
+        if not patterns or name in bench.inventory(word).ids:
+            raise UserError("This cluster has no collocates of its own to make a new sense from.")
+        action = actions.begin(db, bench.annotator, "senses", word.id, f"add sense {name}")
+        sense = senses.add_sense(db, word.id, action, Sense(name))
+        for pattern in patterns:
+            senses.add_seed(db, word.id, action, sense, str(parse_seed(pattern)))
+    return name
 
 
 def remove(bench: Workbench, word: Word, sense: str, patterns: Sequence[str]) -> None:

@@ -86,11 +86,18 @@ def split(bench: Workbench, word: Word, name: str, parts: Sequence[str]) -> None
 
 
 def offered(
-    bench: Workbench, source: str, word_name: str | None, format: str = "", encoding: str = ""
+    bench: Workbench,
+    source: str,
+    word_name: str | None,
+    format: str = "",
+    encoding: str = "",
+    fetch: bool = False,
 ) -> list[tuple[Word, Entry]]:
     """What an inventory has for the named word, or for every word of the project."""
-    from wsdtui.formats.inventories import read_inventory
+    from wsdtui.formats.inventories import fetch_wordnet, read_inventory
 
+    if fetch:
+        fetch_wordnet()
     wanted = bench.words(word_name)
     found = []
     for lang in sorted({word.lang for word in wanted}):

@@ -12,14 +12,15 @@ from wsdtui.workbench.bench import Workbench
 
 _FINGERPRINTS = 2**63
 _SMALLEST_SAMPLED_WORD = 100
-_SAMPLE_SHARE = 0.2
-_SAMPLE_SIZE = 200
+_SAMPLE_SHARE = 0.1
+_SAMPLE_SIZES = (25, 200)  # the least and the most
 _STEPS = 10_000
 
 
 def in_blind_sample(fingerprint: Any, word: Word) -> Any:
     """The sample is a word's lowest fingerprints. No suggestion is shown for them."""
-    share = min(_SAMPLE_SHARE, _SAMPLE_SIZE / word.contexts)
+    least, most = _SAMPLE_SIZES
+    share = min(max(least, _SAMPLE_SHARE * word.contexts), most, word.contexts / 2) / word.contexts
     return fingerprint < int(_FINGERPRINTS * share) * (word.contexts >= _SMALLEST_SAMPLED_WORD)
 
 

@@ -47,6 +47,10 @@ def answers_by_person(bench: Workbench) -> dict[str, int]:
     return judgments.counts_by_person(bench.db)
 
 
+def overview(bench: Workbench, word_name: str) -> tuple[dict[str, int], WordAgreement]:
+    return answers_by_person(bench), word_agreement(bench, bench.word(word_name))
+
+
 def word_agreement(bench: Workbench, word: Word) -> WordAgreement:
     """Agreement between people's own answers, before any adjudication."""
     items = []

@@ -1,0 +1,106 @@
+"""The Textual app: the terminal's keys and signals in, lines out.
+
+Every key takes one synchronous path, which also owns the prompts. Keys that arrive in a burst
+therefore act in order, each on what the one before it left.
+"""
+
+import asyncio
+import codecs
+import os
+import signal
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.drivers import linux_driver
+
+from wsdtui.tui.canvas import Canvas
+from wsdtui.tui.session import Session
+from wsdtui.tui.shell import Shell
+from wsdtui.workbench.bench import Workbench
+
+_POLL_SECONDS = 1.0
+
+
+class WorkbenchApp(App[None], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(
+        self,
+        bench: Workbench,
+        word: str | None = None,
+        queue: str | None = None,
+        greeting: str = "",
+    ) -> None:
+        super().__init__(ansi_color=True)
+        self.session = Session(bench, self._deliver)
+        self.shell = Shell(self.session, word, queue)
+        self.session.say(greeting)
+        self.canvas = Canvas()
+        self._has_painted = False
+        # Textual's decoder is strict, so one stray byte from the terminal would end the app.
+        lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
+        setattr(linux_driver, "getincrementaldecoder", lambda encoding: lenient)  # noqa: B010
+
+    def compose(self) -> ComposeResult:
+        yield self.canvas
+
+    def on_mount(self) -> None:
+        self._event_loop = asyncio.get_running_loop()
+        if not self.is_headless:
+            self._event_loop.add_signal_handler(signal.SIGTERM, self.exit)
+            self._event_loop.add_signal_handler(signal.SIGHUP, self._hang_up)
+        self.set_interval(_POLL_SECONDS, partial(self._act, self.shell.poll))
+        self._redraw()
+
+    def on_resize(self) -> None:
+        self.call_next(self._redraw)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key):
+            self._act(partial(self._press, event))
+        elif isinstance(event, events.Paste):
+            self._act(partial(self.shell.paste, event.text))
+        else:
+            await super().on_event(event)
+
+    def post_display_hook(self) -> None:
+        if not (self.canvas.lines and self.canvas.is_drawn):
+            return
+        self.shell.painted(monotonic())
+        if not self._has_painted:
+            self._has_painted = True
+            self.call_later(self._act, self.shell.start_background)
+
+    def _press(self, event: events.Key) -> None:
+        key = event.key
+        if key.startswith("alt+"):  # how Esc and a quick next key arrive
+            self.shell.press("escape", event.time)
+            key = key.removeprefix("alt+")
+        is_text = event.character is not None and event.character.isprintable()
+        self.shell.press(event.character or "" if is_text else key, event.time)
+
+    def _deliver(self, callback: Callable[[], None]) -> None:
+        self._event_loop.call_soon_threadsafe(self.call_later, self._act, callback)
+
+    def _act(self, action: Callable[[], None]) -> None:
+        if self.session.is_over:
+            return
+        with self.session.showing_errors():
+            action()
+        if self.session.is_over:
+            self.exit()
+        else:
+            self._redraw()
+
+    def _redraw(self) -> None:
+        with self.session.showing_errors():
+            lines = self.shell.lines(self.size.width, self.size.height)
+            self.canvas.show(lines, "plain" if self.no_color else self.session.theme)
+
+    def _hang_up(self) -> None:
+        # There is no terminal left to restore, and writing to it could block for ever.
+        self.session.close()
+        os._exit(128 + signal.SIGHUP)

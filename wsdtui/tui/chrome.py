@@ -1,0 +1,72 @@
+"""The lines around every screen: header, tabs, progress and key hints."""
+
+from wsdtui.charts import bar
+from wsdtui.tui import commands
+from wsdtui.tui.drawing import Line, notice, prose, spread, width_of
+from wsdtui.tui.screens.screen import Screen
+from wsdtui.tui.session import Session
+from wsdtui.workbench import status
+
+_DOT = (" · ", "muted")
+
+
+def header(session: Session, width: int) -> Line:
+    who: Line = [(session.bench.annotator, "muted"), (" ", "")]
+    if not session.desk:
+        return spread([(" wsdtui ", "chip"), (f" {session.bench.db.path.name}", "")], who, width)
+    counts = status.of_word(session.bench, session.word, session.proposed or 0)
+    left: Line = [(f" {counts.word} ", "chip"), (" ", ""), (f"{counts.gold:,} gold", "good")]
+    if session.proposed is not None:
+        left += [
+            _DOT,
+            (f"{counts.proposed:,} proposed", "warn"),
+            _DOT,
+            (f"{counts.open:,} open", ""),
+        ]
+    if counts.disputed:
+        left += [_DOT, (f"{counts.disputed:,} disputed", "error")]
+    estimate = session.estimates.get(counts.word)
+    accuracy = f"est. {estimate.accuracy}" if estimate and estimate.accuracy else "no estimate yet"
+    right: Line = [(accuracy, "" if estimate and estimate.accuracy else "muted"), _DOT, *who]
+    return spread(left, right if width_of(left + right) < width else who, width)
+
+
+def tabs(session: Session, width: int) -> Line:
+    line: Line = []
+    for tab in commands.TABS:
+        line += [(f"[{tab}]", "accent")] if tab == session.tab else [(f" {tab} ", "muted")]
+    level = [(f"N ≥ {session.confidence:g} ", "muted")]
+    return spread(line, level if width_of(line + level) < width else [], width)
+
+
+def progress(session: Session) -> Line:
+    task, done, total = next(reversed(session.tasks.values()))
+    amount = f"{bar(done, total, 20)} {done / total:.0%}" if total else f"{done:,}" if done else "…"
+    return [(f" {task} ", "bold"), (amount, "accent"), ("  Esc", "key"), (" cancels", "muted")]
+
+
+def footer(session: Session, screen: Screen, width: int) -> Line:
+    if session.dialog:
+        return [(" ", ""), *prose(session.dialog.hints(), 2 * width, "muted")[0]]
+    available = {command.name: command for command in commands.on_screen(session.tab)}
+    names = screen.hinted() if session.desk else ("import",)
+    last: Line = [(" ?", "key"), (" help ", "muted")]
+    line: Line = []
+    for command in (available[name] for name in names):
+        hint = [(f" {command.key_label.split()[0]}", "key"), (f" {command.hint} ", "muted")]
+        if width_of(line + hint + last) <= width:
+            line += hint
+    return spread(line, last, width)
+
+
+def welcome(width: int, height: int) -> list[Line]:
+    steps = (
+        "This project is empty. The whole job is five steps:\n\n"
+        "1  `I` imports text, a concordance or a corpus file.\n"
+        "2  `S` is where you add senses, and a few seeds for each.\n"
+        "3  `b` runs rounds that propose senses.\n"
+        "4  `A` is where you review them, with one key each.\n"
+        "5  `X` exports the gold.\n\n"
+        "`?` lists the keys at any time."
+    )
+    return notice("Welcome", steps, width, height)

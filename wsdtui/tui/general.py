@@ -1,0 +1,151 @@
+"""The commands that work on every screen."""
+
+from collections.abc import Callable, Mapping
+
+from wsdtui.domain.errors import UserError
+from wsdtui.text.typed import comma_list
+from wsdtui.tui import commands, transfer
+from wsdtui.tui.commands import TABS, Command
+from wsdtui.tui.dialogs import Confirmation, Field, Form, Pager, Picker
+from wsdtui.tui.drawing import Line, fit, prose
+from wsdtui.tui.screens.concordance import Concordance
+from wsdtui.tui.screens.rounds import run_rounds
+from wsdtui.tui.screens.screen import Screen
+from wsdtui.tui.session import Session
+from wsdtui.tui.themes import THEMES
+from wsdtui.workbench import teams, undoing
+
+
+class General:
+    def __init__(
+        self, session: Session, screens: Mapping[str, Screen], run: Callable[[Command], None]
+    ) -> None:
+        self._session = session
+        self._screens = screens
+        self._run = run
+
+    def do_show(self, tab: str) -> None:
+        self._session.show(tab)
+
+    def do_next_tab(self) -> None:
+        self._session.show(TABS[(TABS.index(self._session.tab) + 1) % len(TABS)])
+
+    def do_previous_tab(self) -> None:
+        self._session.show(TABS[TABS.index(self._session.tab) - 1])
+
+    def do_back(self) -> None:
+        session = self._session
+        if self._screens[session.tab].step_back():
+            return
+        if session.tasks:
+            session.cancel_task()
+        elif session.tab != "Annotate":
+            session.show("Annotate")
+
+    def do_next_word(self) -> None:
+        self._step_word(1)
+
+    def do_previous_word(self) -> None:
+        self._step_word(-1)
+
+    def _step_word(self, step: int) -> None:
+        current, words = self._session.word, self._session.bench.words()
+        place = [word.id for word in words].index(current.id)
+        self._session.sit_at(words[(place + step) % len(words)])
+
+    def do_find_word(self) -> None:
+        session, words = self._session, self._session.bench.words()
+        options = [[(word.name, ""), (f"  {word.contexts:,}", "muted")] for word in words]
+        session.dialog = Picker("Word", options, lambda picked: session.sit_at(words[picked[0]]))
+
+    def do_search(self) -> None:
+        concordance = self._screens["Concordance"]
+        assert isinstance(concordance, Concordance)
+        concordance.ask_filter()
+
+    def do_undo(self) -> None:
+        session = self._session
+        action = undoing.last_action(session.bench)
+
+        def undo() -> None:
+            undone = undoing.undo(session.bench, action.id)
+            session.reload()
+            self._screens[session.tab].undone(undone)
+            session.say(f"↶ Undid: {action.summary}")
+
+        if action.kind == "import":
+            question = f"Undo '{action.summary}', and take its contexts out of the project?"
+            session.dialog = Confirmation(question, undo)
+        else:
+            undo()
+
+    def do_bootstrap(self) -> None:
+        run_rounds(self._session, one_round=False)
+
+    def do_import(self) -> None:
+        transfer.ask_import(self._session)
+
+    def do_export(self) -> None:
+        transfer.ask_export(self._session)
+
+    def do_embed(self) -> None:
+        transfer.ask_embed(self._session)
+
+    def do_merge_project(self) -> None:
+        transfer.ask_merge(self._session)
+
+    def do_backup(self) -> None:
+        transfer.ask_backup(self._session)
+
+    def do_team(self) -> None:
+        session = self._session
+        now = teams.settings(session.bench)
+
+        def save(members: str, percent: str, every: str) -> None:
+            if not (
+                percent.strip().isdecimal() and int(percent) <= 100 and every.strip().isdecimal()
+            ):
+                raise UserError("Give whole numbers: a percentage up to 100, and 0 or more.")
+            chosen = {"overlap": int(percent) / 100, "blind_every": int(every)}
+            teams.configure(session.bench, team=comma_list(members), **chosen)
+            session.changed()
+            session.say(teams.describe(teams.settings(session.bench)))
+
+        fields = [
+            Field("Members", ", ".join(now.team), "names; by default, whoever is at work"),
+            Field("Percent annotated twice", f"{now.overlap * 100:.0f}"),
+            Field("One blind question in", str(now.blind_every)),
+        ]
+        session.dialog = Form("Team", fields, save)
+
+    def do_theme(self) -> None:
+        session = self._session
+        session.theme = THEMES[(THEMES.index(session.theme) + 1) % len(THEMES)]
+        session.say(f"Theme: {session.theme}")
+
+    def do_help(self) -> None:
+        tab = self._session.tab
+
+        def content(width: int) -> tuple[list[Line], int]:
+            keys = [
+                [*fit([(command.key_label or ":", "key")], 11), (command.help, "")]
+                for command in commands.on_screen(tab)
+            ]
+            return [*prose(self._screens[tab].about, width), [], *keys], 0
+
+        self._session.dialog = Pager(f"Help: {tab}", content)
+
+    def do_palette(self) -> None:
+        offered = [c for c in commands.on_screen(self._session.tab) if not c.takes_digit]
+        options = [[(c.help, ""), (f"  {c.key_label}", "key")] for c in offered]
+        self._session.dialog = Picker(
+            "Commands", options, lambda picked: self._run(offered[picked[0]])
+        )
+
+    def do_quit(self) -> None:
+        session = self._session
+        if session.tasks:
+            question = f"{next(iter(session.tasks))} is still running. Stop it and quit?"
+            session.dialog = Confirmation(question, session.close)
+        else:
+            session.close()

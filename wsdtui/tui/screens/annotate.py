@@ -1,0 +1,240 @@
+"""One context at a time."""
+
+from collections.abc import Sequence
+
+from wsdtui.domain.gold import is_answer
+from wsdtui.domain.models import QUEUES
+from wsdtui.domain.records import Judgment
+from wsdtui.tui import parts
+from wsdtui.tui.dialogs import Picker
+from wsdtui.tui.drawing import Line, Span, beside, notice, panel, prose
+from wsdtui.tui.screens.labelling import Labelling
+from wsdtui.workbench import auditing, cards
+from wsdtui.workbench.cards import Card
+from wsdtui.workbench.desk import Desk
+from wsdtui.workbench.undoing import Undone
+
+_WIDE = 120
+_SWITCH = "`c` switches to the next queue."
+_QUEUES = {
+    "uncertain": (
+        "the contexts that teach the model most",
+        "Every context here has been asked. `X` exports the gold.",
+    ),
+    "proposed": (
+        "the bootstrap's proposals, least sure first",
+        "There are no proposals to review. `b` runs rounds that propose senses, from the seeds "
+        "(`S`) and your labels.",
+    ),
+    "blind": ("a random sample, with suggestions hidden", "Every context has been asked."),
+    "agents": (
+        "agents' proposals, disagreements first",
+        "No agent's proposal is waiting. Agents send them with `wsdtui propose` or `wsdtui mcp`.",
+    ),
+    "disputed": ("contexts on which people differ", "Nobody disagrees about any context."),
+    "skipped": ("contexts that were skipped", "No context is waiting after a skip."),
+    "audit": ("the sample of the latest audit", "To start an audit, press `R` and then `a`."),
+}
+_BLIND = {
+    "blind": "This context is in the random sample that measures the model, so its suggestion "
+    "is hidden. Answer as you see it.",
+    "audit": "This context was drawn for the audit, so its proposal is hidden. Your first answer "
+    "counts, and a skip counts as wrong.",
+}
+
+
+class Annotate(Labelling):
+    about = (
+        "Press a sense's number to label the context, or `⏎` to accept the suggestion. Each "
+        "decision is saved before the next context appears, and the model retrains meanwhile."
+    )
+
+    @property
+    def desk(self) -> Desk:
+        return self.session.require_desk()
+
+    def hinted(self) -> Sequence[str]:
+        if not self.desk.card:
+            return ("next_queue", "bootstrap", "undo", "export", "import")
+        if not self.session.inventory.names:
+            return ("add_sense", "skip", "widen", "search")
+        return (
+            "label",
+            "accept",
+            "reject",
+            "skip",
+            "undo",
+            "next_queue",
+            "bootstrap",
+            "widen",
+            "add_sense",
+            "embed",
+            "search",
+            "export",
+        )
+
+    def enter(self) -> None:
+        self.desk.reload()
+        self.seen.clear()
+
+    def refresh(self) -> None:
+        self.desk.reload()
+
+    def current(self) -> Card | None:
+        return self.session.desk.card if self.session.desk else None
+
+    def queue_of(self, card: Card) -> str:
+        return card.blind or self.desk.chosen_by
+
+    def suggestion(self, card: Card) -> str:
+        if card.outcome.senses:
+            return card.outcome.senses[0]
+        queue, forecast = self.desk.queue, self.desk.forecast
+        proposal = card.proposal("agent" if queue == "agents" else "bootstrap")
+        if proposal and (queue in ("proposed", "agents") or not forecast):
+            return proposal.sense
+        usable = forecast and card.asked and forecast.best not in card.outcome.rejected
+        return (
+            forecast.best
+            if forecast and usable and forecast.best in self.session.inventory.ids
+            else ""
+        )
+
+    def after(self, decided: Sequence[tuple[Card, Judgment]]) -> None:
+        self.desk.decided(is_answer(decided[0][1]))
+
+    def undone(self, undone: Undone) -> None:
+        session, (word_id, rows) = self.session, next(iter(undone.rows.items()), (0, []))
+        if not session.desk:
+            return
+        if undone.action.kind != "judge":
+            self.desk.reload()
+        elif word_id == session.word.id:
+            self.desk.go_to(rows[0])
+        else:
+            session.sit_at(next(w for w in session.bench.words() if w.id == word_id), row=rows[0])
+
+    def do_accept(self) -> None:
+        card, desk = self.current(), self.desk
+        if card and not self.suggestion(card) and desk.hand and card.row in desk.hand.forecasts:
+            desk.reload()
+            if desk.card and self.suggestion(desk.card):
+                return
+        super().do_accept()
+
+    def move(self, step: int) -> None:
+        if not self.session.desk:
+            return
+        if step > 0:
+            self.desk.forward()
+            if not self.desk.card:
+                self.session.retrain()
+        elif not self.desk.back():
+            self.session.say("This is the first context since the queue was opened.")
+
+    def do_next_queue(self) -> None:
+        self._switch(QUEUES[(QUEUES.index(self.desk.queue) + 1) % len(QUEUES)])
+
+    def do_pick_queue(self) -> None:
+        options = [[(name.ljust(11), "bold"), (_QUEUES[name][0], "muted")] for name in QUEUES]
+        self.session.dialog = Picker("Queue", options, lambda at: self._switch(QUEUES[at[0]]))
+
+    def _switch(self, queue: str) -> None:
+        self.session.sit_at(self.session.word, queue)
+        self.session.say(f"Queue {queue}: {_QUEUES[queue][0]}.")
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        card, desk, inventory = self.desk.card, self.desk, self.session.inventory
+        self.on_show = {card.row: self.suggestion(card)} if card else {}
+        self.seen = {row: seen for row, seen in self.seen.items() if row in self.on_show}
+        if not card:
+            return notice(f"Queue: {desk.queue}", self._empty(), width, height)
+
+        rows = parts.sense_rows(len(inventory.names), width - 4, max(1, height - 9))
+        senses_height = rows + 3
+        rest = height - senses_height
+        foot_height = 0 if rest < 9 else min(rest * 2 // 5 + 1, 8 if width < _WIDE else 12)
+        text_height = rest - foot_height
+        text = parts.context_lines(
+            card.context, desk.forecast, inventory.names, min(width - 4, 100), text_height - 2
+        )
+        padding: list[Line] = [[]] * min(2, (text_height - 2 - len(text)) // 2)
+        note = parts.standing(card, inventory.names) or [
+            (self.queue_of(card), "warn" if card.blind else "muted")
+        ]
+        lines = panel(
+            "Context", padding + text, width, text_height, note, parts.whereabouts(card.context)
+        )
+        lines += self._senses(card, width, rows)
+        if foot_height and width >= _WIDE:
+            return lines + beside(
+                self._evidence(card, width // 2, foot_height),
+                self._recent(width - width // 2, foot_height),
+            )
+        return lines + self._evidence(card, width, foot_height)
+
+    def _senses(self, card: Card, width: int, rows: int) -> list[Line]:
+        desk, inventory = self.desk, self.session.inventory
+        if not inventory.names:
+            first = "This word has no senses yet. `+` adds one, and `S` shows clusters of its uses."
+            return panel("Senses", prose(first, width - 4), width, rows + 3)
+        proposal = card.proposal("bootstrap")
+        chances = {proposal.sense: proposal.confidence or 0} if proposal else {}
+        chances = desk.forecast.probabilities if desk.forecast and card.asked else chances
+        marks: dict[str, Span] = {self.suggestion(card): (" ⏎", "key")}
+        marks |= dict.fromkeys(card.outcome.rejected, (" ✗", "error"))
+        marks |= dict.fromkeys(card.outcome.senses, (" ✓", "good"))
+        body = parts.sense_lines(inventory.senses, chances, marks, width - 4, rows)
+        body.append(self._explanation(card, width - 4))
+        doubt = "" if not chances or desk.verified else "confidence unverified"
+        if proposal and not proposal.calibrated and not desk.forecast:
+            doubt = f"{proposal.source}: uncalibrated"
+        return panel("Senses", body, width, rows + 3, [(doubt, "warn")] * bool(doubt))
+
+    def _explanation(self, card: Card, width: int) -> Line:
+        desk = self.desk
+        if desk.forecast and card.asked:
+            return parts.why(desk.forecast, self.session.inventory.names, width)
+        if card.blind or not card.asked or self.suggestion(card):
+            return []
+        if desk.model_is_blank:
+            return prose(
+                "Suggestions start once two senses have a label or a seed (`S`).", width, "muted"
+            )[0]
+        return prose(
+            "This came up before the model was ready. `⏎` asks for its suggestion.", width, "muted"
+        )[0]
+
+    def _evidence(self, card: Card, width: int, height: int) -> list[Line]:
+        session, names, forecast = self.session, self.session.inventory.names, self.desk.forecast
+        if card.blind:
+            return panel("Blind", prose(_BLIND[card.blind], width - 4, "muted"), width, height)
+        if card.outcome.state == "disputed":
+            return panel("Judgments", parts.judgment_lines(card, names, width - 4), width, height)
+        if said := parts.agent_lines(card, names, width - 4):
+            return panel("Agents", said, width, height)
+        rows = forecast.neighbours[: height - 2] if forecast else ()
+        similar = cards.load(session.bench, session.word, rows).values() if rows else ()
+        body = [parts.gold_line(other, names, width - 4) for other in similar]
+        empty = prose("The labelled contexts most like this one appear here.", width - 4, "muted")
+        return panel("Similar gold", body or empty, width, height)
+
+    def _recent(self, width: int, height: int) -> list[Line]:
+        session = self.session
+        recent = cards.load(session.bench, session.word, self.desk.previous_rows[: height - 2])
+        body = [
+            parts.gold_line(card, session.inventory.names, width - 4) for card in recent.values()
+        ]
+        empty = prose("Your last decisions appear here. `k` goes back to them.", width - 4, "muted")
+        return panel("Just before", body or empty, width, height)
+
+    def _empty(self) -> str:
+        desk, session = self.desk, self.session
+        if desk.queue == "audit" and (reports := auditing.reports(session.bench, desk.word)):
+            return f"{reports[-1]}\n\n`X` exports its snapshot. {_SWITCH}"
+        if not desk.hand or (desk.hand.rows and session.is_asking("hand")):
+            return "Finding the next contexts…"
+        passed = (
+            f"You passed over {len(desk.passed):,}: they return when a queue is opened again.\n\n"
+        )
+        return f"{_QUEUES[desk.queue][1]}\n\n{passed * bool(desk.passed)}{_SWITCH}"

@@ -1,0 +1,215 @@
+"""The labelling keys, which mean the same on every screen that shows contexts."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from math import inf
+
+from wsdtui.domain.errors import UserError
+from wsdtui.domain.records import Judgment, Verdict
+from wsdtui.tui import parts
+from wsdtui.tui.dialogs import Field, Form, NumberEntry, Pager, Picker
+from wsdtui.tui.drawing import Line, wrap
+from wsdtui.tui.screens.screen import Screen
+from wsdtui.tui.screens.sense_forms import ask_new_sense, sense_options
+from wsdtui.tui.session import Session
+from wsdtui.workbench import cards, judging
+from wsdtui.workbench.cards import Card
+from wsdtui.workbench.phrases import counted
+
+_WIDEST_READING = 60_000  # characters on each side
+
+
+class Labelling(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.on_show: dict[int, str] = {}  # the suggestion drawn beside each row
+        self.seen: dict[int, tuple[str, float]] = {}  # and when it reached the terminal
+        self._last_saved = 0.0
+
+    @abstractmethod
+    def current(self) -> Card | None: ...
+
+    @abstractmethod
+    def suggestion(self, card: Card) -> str:
+        """The sense that Enter would accept."""
+
+    @abstractmethod
+    def queue_of(self, card: Card) -> str: ...
+
+    @abstractmethod
+    def after(self, decided: Sequence[tuple[Card, Judgment]]) -> None:
+        """Move on from what has just been saved."""
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Show the current context again, after its note or star has changed."""
+
+    def chosen(self) -> list[Card]:
+        """The contexts that a labelling key acts on."""
+        return [self._card()]
+
+    def painted(self, when: float) -> None:
+        for row, suggestion in self.on_show.items():
+            if self.seen.get(row, (None, 0))[0] != suggestion:
+                self.seen[row] = (suggestion, when)
+
+    def was_seen(self, card: Card) -> bool:
+        """Whether the context and its suggestion were on screen before this key was pressed."""
+        suggestion, when = self.seen.get(card.row, (None, inf))
+        return suggestion == self.suggestion(card) and when <= self.session.key_time
+
+    def do_label(self, number: int) -> None:
+        names = self.session.inventory.names
+        if not 1 <= number <= len(names):
+            raise UserError(f"There is no sense {number}. Press + to add a sense.")
+        self._decide("sense", (names[number - 1],))
+
+    def do_long_number(self) -> None:
+        count = len(self.session.inventory.names)
+        if count < 10:
+            raise UserError("0 starts the keys of senses from 10 on. This word has fewer.")
+        self.session.dialog = NumberEntry(len(str(count)), self.do_label)
+
+    def do_find_sense(self) -> None:
+        self._card()
+        options = sense_options(self.session)
+        self.session.dialog = Picker("Label with", options, lambda at: self.do_label(at[0] + 1))
+
+    def do_several(self) -> None:
+        self._card()
+        names = self.session.inventory.names
+
+        def label(picked: list[int]) -> None:
+            self._decide("sense", tuple(names[index] for index in picked))
+
+        self.session.dialog = Picker("Several senses", sense_options(self.session), label, True)
+
+    def do_settle(self, verdict: Verdict) -> None:
+        self._decide(verdict, ())
+
+    def do_skip(self) -> None:
+        # A skip is a judgment too, and must not displace an answer.
+        if unanswered := [card for card in self.chosen() if card.asked]:
+            self.save(unanswered, lambda card: ("skip", ()))
+        else:
+            self.do_down()
+
+    def do_accept(self) -> None:
+        self.take_suggestions("sense", self.chosen())
+
+    def do_reject(self) -> None:
+        self.take_suggestions("reject", self.chosen())
+
+    def take_suggestions(self, verdict: Verdict, chosen: Sequence[Card]) -> None:
+        suggested = [card for card in chosen if self.suggestion(card)]
+        if not suggested:
+            raise UserError("There is no suggestion here. Press a sense's number, or s to skip.")
+        if not (seen := [card for card in suggested if self.was_seen(card)]):
+            raise UserError("That key came before the suggestion was shown, so it did nothing.")
+
+        def answer(card: Card) -> tuple[Verdict, tuple[str, ...]]:
+            confirmed = card.outcome.senses if verdict == "sense" else ()
+            return verdict, confirmed or (self.suggestion(card),)
+
+        self.save(seen, answer)
+
+    def do_add_sense(self) -> None:
+        ask_new_sense(self.session)
+
+    def do_star(self) -> None:
+        card, session = self._card(), self.session
+        judging.set_star(session.bench, session.word.id, card.row, not card.context.starred)
+        self.refresh()
+
+    def do_note(self) -> None:
+        card, session = self._card(), self.session
+        if card.blind == "audit":
+            raise UserError("Answer first, since an audit takes the first answer. Then press k, n.")
+        own = self._own_judgment(card)
+
+        def save(note: str) -> None:
+            # With no answer yet, a skip carries the note until there is one.
+            carrier = own or self._judgment(card, "skip", ())
+            judging.judge(
+                session.bench, {session.word.id: [(card.row, carrier._replace(note=note))]}
+            )
+            session.changed()
+            self.refresh()
+
+        session.dialog = Form("Note", [Field("Note", own.note if own else "")], save)
+
+    def do_widen(self) -> None:
+        card = self._card()
+        text, offset = cards.wider_text(self.session.bench, card)
+        start, end = offset + card.context.start, offset + card.context.end
+        before, after = (
+            text[max(0, start - _WIDEST_READING) : start],
+            text[end : end + _WIDEST_READING],
+        )
+
+        def content(width: int) -> tuple[list[Line], int]:
+            *above, left = _paragraphs(before)
+            right, *below = _paragraphs(after)
+            middle = [(left, ""), (text[start:end], "target"), (right, "")]
+            paragraphs = [*([(p, "")] for p in above), middle, *([(p, "")] for p in below)]
+            lines = [line for paragraph in paragraphs for line in (*wrap(paragraph, width), [])]
+            return lines, parts.target_line(lines)
+
+        self.session.dialog = Pager(card.context.doc or card.context.id, content)
+
+    def save(
+        self, chosen: Sequence[Card], answer: Callable[[Card], tuple[Verdict, tuple[str, ...]]]
+    ) -> None:
+        """Commit first. If that fails, nothing on screen moves."""
+        session = self.session
+        decided = [(card, self._judgment(card, *answer(card), len(chosen))) for card in chosen]
+        judging.judge(session.bench, {session.word.id: [(card.row, j) for card, j in decided]})
+        self._last_saved = session.key_time
+        if session.proposed:
+            reviewed = sum(bool(c.context.proposals) and j.verdict != "skip" for c, j in decided)
+            session.proposed = max(0, session.proposed - reviewed)
+        self.after(decided)
+        session.changed()
+        said = {judging.describe(judgment) for _, judgment in decided}
+        what = said.pop() if len(said) == 1 else "as shown"
+        session.say(
+            f"✓ {what}" + f": {counted(len(decided), 'context')}" * (len(decided) > 1), "good"
+        )
+
+    def _decide(self, verdict: Verdict, senses: tuple[str, ...]) -> None:
+        self.save(self.chosen(), lambda card: (verdict, senses))
+
+    def _judgment(
+        self, card: Card, verdict: Verdict, senses: tuple[str, ...], together: int = 1
+    ) -> Judgment:
+        seen, queue = self.was_seen(card), self.queue_of(card)
+        suggestion = self.suggestion(card) if seen else ""
+        own = self._own_judgment(card)
+        now = self.session.key_time
+        seconds = now - max(self.seen[card.row][1], self._last_saved) if seen else 0.0
+        return Judgment(
+            self.session.bench.annotator,
+            verdict,
+            senses,
+            role="adjudicator" if queue == "disputed" else "person",
+            note=own.note if own else "",
+            queue=queue,
+            suggestion_visible=bool(suggestion) or card.outcome.state == "disputed",
+            suggestion=suggestion,
+            bulk=together > 1,
+            seconds=round(seconds / together, 2),
+        )
+
+    def _own_judgment(self, card: Card) -> Judgment | None:
+        name = self.session.bench.annotator
+        return next((j for j in reversed(card.context.judgments) if j.annotator == name), None)
+
+    def _card(self) -> Card:
+        if card := self.current():
+            return card
+        raise UserError("There is no context here to act on.")
+
+
+def _paragraphs(text: str) -> list[str]:
+    """Blank lines part paragraphs where there are any; otherwise each line is one."""
+    return text.split("\n\n" if "\n\n" in text else "\n")

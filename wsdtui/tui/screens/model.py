@@ -1,0 +1,163 @@
+"""What the model has learned, and whether more labelling still pays."""
+
+from collections.abc import Callable, Sequence
+
+from wsdtui.charts import bar, columns, confusion_table
+from wsdtui.tui import parts
+from wsdtui.tui.drawing import Line, beside, fit, notice, panel, prose, wrap
+from wsdtui.tui.screens.screen import Screen
+from wsdtui.tui.session import Session
+from wsdtui.workbench import cards
+from wsdtui.workbench.findings import ModelReport
+
+_CHART_HEIGHT = 5
+_SLIPS_SHOWN = 10
+_ROOM_FOR_PAIRS = 76
+
+Section = tuple[str, Callable[[ModelReport, int], list[Line]]]
+
+
+class Model(Screen):
+    about = (
+        "The accuracy comes from the blind sample. The learning curve and the confusion matrix are "
+        "cross-validated on all your gold, which leans toward hard cases, so they look worse than "
+        "the corpus is."
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._report: ModelReport | None = None
+
+    def hinted(self) -> Sequence[str]:
+        return ("down", "doubted", "embed", "bootstrap")
+
+    def enter(self) -> None:
+        super().enter()
+        self._report = None
+        self.cursor.index = 0
+
+    def do_doubted(self) -> None:
+        self.session.place["filter"] = "state:doubted"
+        self.session.show("Concordance")
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        session, word = self.session, self.session.word.name
+        if len(session.inventory.names) < 2:
+            return notice(
+                "Model",
+                "The model chooses between senses. Press `S` and add at least two.",
+                width,
+                height,
+            )
+        if self.is_stale():
+
+            def reported(report: ModelReport) -> None:
+                if session.desk and word == session.word.name:
+                    self._report = report
+
+            session.ask("report", "insights.model_report", (word,), reported)
+        if not (report := self._report):
+            return notice("Model", "Measuring the model…", width, height)
+        page = _boxes(report, width, ("Advice", self._advice))
+        page += _boxes(
+            report, width, ("Gain by position", _gain), ("Learning curve: share wrong", _curve)
+        )
+        confusion, collocations = (
+            ("Confusion", _confusion),
+            ("Strongest collocations", _collocations),
+        )
+        if width >= 120 and len(report.senses) <= 8:
+            page += _boxes(report, width, confusion, collocations)
+        else:
+            page += _boxes(report, width, collocations) + _boxes(report, width, confusion)
+        page += _boxes(report, width, ("Doubted gold", self._slips))
+        self.cursor.page = height
+        top = self.cursor.index = max(0, min(self.cursor.index, len(page) - height))
+        return (page[top:] + [[]] * height)[:height]
+
+    def _advice(self, report: ModelReport, width: int) -> list[Line]:
+        lines = wrap([("Accuracy: ", "bold"), (f"{report.estimate}.", "")], width)
+        lines += wrap([(report.advice, "")], width)
+        if not self.session.word.embedded_through:
+            lines += prose(
+                "`E` adds contextual vectors, which usually save many labels.", width, "muted"
+            )
+        return lines
+
+    def _slips(self, report: ModelReport, width: int) -> list[Line]:
+        if not report.slips:
+            return [[("The model doubts none of the gold.", "muted")]]
+        session, slips = self.session, report.slips[:_SLIPS_SHOWN]
+        shown = cards.load(session.bench, session.word, [slip.row for slip in slips])
+        lines = [
+            [
+                *fit([("→ ", "warn"), parts.named(slip.likelier, report.senses)], 14),
+                (f" {parts.confidence(slip.probability)} ", "muted"),
+                *parts.gold_line(shown[slip.row], report.senses, width - 20),
+            ]
+            for slip in slips
+            if slip.row in shown
+        ]
+        return lines + prose(
+            f"`d` opens all {len(report.slips):,} in the concordance.", width, "muted"
+        )
+
+
+def _boxes(report: ModelReport, width: int, *sections: Section) -> list[Line]:
+    """One section, or two side by side where they fit."""
+    if len(sections) == 2 and width < _ROOM_FOR_PAIRS:
+        return _boxes(report, width, sections[0]) + _boxes(report, width, sections[1])
+    widths = [width] if len(sections) == 1 else [width // 2, width - width // 2]
+    bodies = [draw(report, each - 4) for (_, draw), each in zip(sections, widths, strict=True)]
+    height = max(map(len, bodies)) + 2
+    boxes = [
+        panel(s[0], body, each, height)
+        for s, body, each in zip(sections, bodies, widths, strict=True)
+    ]
+    return boxes[0] if len(boxes) == 1 else beside(*boxes)
+
+
+def _gain(report: ModelReport, width: int) -> list[Line]:
+    values = list(report.gain.by_position.values())
+    half = len(values) // 2
+    scale = max(1, width // (len(values) + 1))
+    stretched = [value for value in [*values[:half], 0, *values[half:]] for _ in range(scale)]
+    axis = f"-{half}".ljust(half * scale) + "▲".center(scale) + f"+{half}".rjust(half * scale)
+    source = "learned from the gold" if report.gain.measured else "the default, until there is gold"
+    chart: list[Line] = [[(line, "accent")] for line in columns(stretched, _CHART_HEIGHT)]
+    return [*chart, [(axis, "muted")], [(source, "muted")]]
+
+
+def _curve(report: ModelReport, width: int) -> list[Line]:
+    if not report.curve:
+        return prose("Label 20 contexts to see how fast the model learns.", width, "muted")
+    worst = max(wrong for _, wrong in report.curve)
+    return [
+        [
+            (f"{size:>6,} gold ", "muted"),
+            (f"{wrong:>4.0%} ", ""),
+            (bar(wrong, worst, width - 17), "warn"),
+        ]
+        for size, wrong in report.curve
+    ]
+
+
+def _confusion(report: ModelReport, width: int) -> list[Line]:
+    if not any(map(any, report.confusion)):
+        return prose(
+            "Label a few contexts of two senses to see which are confused.", width, "muted"
+        )
+    head, *rows = confusion_table(report.senses, report.confusion)
+    return [[(head.plain, "muted")], *([(row.plain, "")] for row in rows)]
+
+
+def _collocations(report: ModelReport, width: int) -> list[Line]:
+    return [
+        [
+            *fit([parts.named(sense, report.senses)], 16),
+            (" " + ", ".join(label for label, _ in found), "")
+            if found
+            else (" needs labels or seeds", "muted"),
+        ]
+        for sense, found in report.collocations.items()
+    ]

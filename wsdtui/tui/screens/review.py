@@ -1,0 +1,184 @@
+"""Other people's work: agents' proposals, disputes between annotators, and the team."""
+
+from collections.abc import Sequence
+
+from wsdtui.domain.gold import latest_by_annotator
+from wsdtui.tui import parts
+from wsdtui.tui.drawing import Line, fit, notice, panel, prose, wrap
+from wsdtui.tui.screens.lists import ContextList
+from wsdtui.tui.session import Session
+from wsdtui.workbench import teams
+from wsdtui.workbench.agents import Scorecard
+from wsdtui.workbench.cards import Card
+from wsdtui.workbench.findings import Forecast
+from wsdtui.workbench.judging import describe
+from wsdtui.workbench.teams import WordAgreement
+
+_PARTS = ("agents", "disputed", "team")
+_EMPTY = {
+    "agents": "No agent's proposal is waiting. An agent reads contexts with `wsdtui next` and "
+    "answers with `wsdtui propose`, or does both through `wsdtui mcp`.",
+    "disputed": "Nobody disagrees about any context. To have a share annotated twice, press `:` "
+    "and choose the team's settings.",
+}
+
+
+class Review(ContextList):
+    about = (
+        "Agents' proposals stand beside the model's, with disagreements (`≠`) first; `⏎` accepts "
+        "the agent's. Among the disputes, a sense's number settles the context."
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._forecasts: dict[int, Forecast | None] | None = None
+        self._scorecards: list[Scorecard] = []
+        self._team: tuple[dict[str, int], WordAgreement] | None = None
+        self._asked = 0
+
+    @property
+    def _part(self) -> str:
+        return str(self.session.place.get("review", _PARTS[0]))
+
+    def hinted(self) -> Sequence[str]:
+        if not self.rows:
+            return ("next_part", "undo")
+        if self._part == "disputed":
+            return ("label", "next_part", "undo", "widen")
+        return ("accept", "reject", "label", "accept_page", "select", "next_part", "undo", "widen")
+
+    def enter(self) -> None:
+        super().enter()
+        self._team, self._scorecards = None, []
+        self._request()
+
+    def do_next_part(self) -> None:
+        self.session.place["review"] = _PARTS[(_PARTS.index(self._part) + 1) % len(_PARTS)]
+        self.enter()
+
+    def _request(self, quietly: bool = False) -> None:
+        self._asked = asked = self._asked + 1
+        if not quietly:
+            self._forecasts = None
+            self.show_rows(())
+
+        def listed(forecasts: dict[int, Forecast | None]) -> None:
+            if asked == self._asked:
+                self._forecasts = forecasts
+                self.show_rows(list(forecasts))
+
+        if self._part != "team":
+            arguments = (self.session.word.name, self._part)
+            self.session.ask("review", "queues.to_review", arguments, listed, urgent=True)
+
+    def _follow_changes(self) -> None:
+        session, word = self.session, (self.session.word.name,)
+        if self._part == "team":
+            session.ask("team", "teams.overview", word, lambda team: setattr(self, "_team", team))
+            return
+        if self._forecasts is not None and not self.rows:
+            self._request(quietly=True)
+        if self._part == "agents":
+            session.ask(
+                "agents", "agents.scorecards", word, lambda s: setattr(self, "_scorecards", s)
+            )
+
+    def queue_of(self, card: Card) -> str:
+        return card.blind or self._part
+
+    def suggestion(self, card: Card) -> str:
+        proposal = card.proposal("agent")
+        return proposal.sense if proposal else next(iter(card.outcome.senses), "")
+
+    def _forecast(self, card: Card) -> Forecast | None:
+        return None if card.blind else (self._forecasts or {}).get(card.row)
+
+    def line(self, card: Card, width: int) -> Line:
+        names, forecast = self.session.inventory.names, self._forecast(card)
+        label = parts.standing(card, names) or [
+            ("· blind" if card.blind else "✗ rejected", "muted")
+        ]
+        column = min(max(width // 6, 11), 22)
+        if card.outcome.state == "disputed":
+            answers = map(describe, latest_by_annotator(card.context.judgments))
+            label = [("! ", "error"), (" / ".join(answers), "")]
+        elif proposal := card.proposal("agent"):
+            label = [("? ", "warn"), *fit([parts.named(proposal.sense, names)], column - 1)]
+            if forecast:
+                relation = (" = ", "muted") if forecast.best == proposal.sense else (" ≠ ", "error")
+                label += [relation, parts.named(forecast.best, names)]
+        return [
+            *fit(label, 2 * column + 3),
+            (" ", ""),
+            *parts.keyword(card.context, width - 2 * column - 4),
+        ]
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        if self.is_stale():
+            self._follow_changes()
+        switch: Line = [
+            (f"[{part}]", "bold") if part == self._part else (f" {part} ", "muted")
+            for part in _PARTS
+        ]
+        if self._part == "team":
+            return panel("Team", self._team_lines(width - 4), width, height, switch)
+        scores = [line for s in self._scorecards for line in wrap([(str(s), "muted")], width - 2)]
+        scores = [[(" ", ""), *line] for line in scores[: height // 5]]
+        if self._part == "agents" and self.rows:  # a fixed share, so the list does not jump
+            scores += [[]] * (height // 10 - len(scores))
+            scores = scores[: height // 10]
+        height -= len(scores)
+        title = "Agent and model" if self._part == "agents" else "Disputes"
+        if not self.rows:
+            text = "Looking…" if self._forecasts is None else _EMPTY[self._part]
+            return (
+                notice(
+                    title,
+                    f"{text}\n\n`c` switches among agents, disputes and the team.",
+                    width,
+                    height,
+                )
+                + scores
+            )
+        detail = min(height // 2, 12)
+        body = self.list_lines(width - 4, height - detail - 2)
+        keys = parts.legend(self.session.inventory.names)
+        lines = panel(title, body, width, height - detail, switch, self.position(), keys)
+        return lines + self._detail(width, detail) + scores
+
+    def _detail(self, width: int, height: int) -> list[Line]:
+        card, names = self.current(), self.session.inventory.names
+        if not card:
+            return panel("Context", [], width, height)
+        forecast = self._forecast(card)
+        said = parts.agent_lines(card, names, width - 4)
+        if card.context.judgments and not card.asked:
+            said = parts.judgment_lines(card, names, width - 4)
+        elif forecast:
+            odds = f" {parts.confidence(forecast.probabilities[forecast.best])}  "
+            ours = [("model: ", "bold"), parts.named(forecast.best, names), (odds, "")]
+            said = [
+                *said[: height - 5],
+                ours + parts.why(forecast, names, width - 20 - len(forecast.best)),
+            ]
+        text = parts.context_lines(
+            card.context, forecast, names, width - 4, max(1, height - 2 - len(said))
+        )
+        gap: list[Line] = [[]] * (height - 2 - len(text) - len(said) > 0)
+        return panel(
+            "Context", text + gap + said, width, height, footer=parts.whereabouts(card.context)
+        )
+
+    def _team_lines(self, width: int) -> list[Line]:
+        if not self._team:
+            return [[("Counting…", "muted")]]
+        answers, agreement = self._team
+        lines = wrap([(teams.describe(teams.settings(self.session.bench)), "")], width)
+        lines += [*prose("To change these, press `:` and type team.", width, "muted"), []]
+        lines.append([(f"Agreement on {agreement.word}", "bold")])
+        lines += wrap([(str(agreement), "")], width)
+        lines += [
+            [(f"{count:>7,}  {a} / {b}", "muted")] for a, b, count in agreement.figures.confused
+        ]
+        lines += [[], [("Contexts answered, in all words", "bold")]]
+        return lines + [[(f"{count:>7,}  {name}", "")] for name, count in answers.items()]

@@ -1,0 +1,273 @@
+"""A word's senses with their seeds, then suggested seeds and clusters of usage."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wsdtui.domain.errors import UserError
+from wsdtui.domain.records import Seed, Sense
+from wsdtui.text.typed import comma_list
+from wsdtui.tui import parts
+from wsdtui.tui.dialogs import Field, Form
+from wsdtui.tui.drawing import Line, fit, marked, panel, prose, spread
+from wsdtui.tui.screens import sense_forms
+from wsdtui.tui.screens.screen import Screen
+from wsdtui.tui.session import Session
+from wsdtui.workbench import cards, seeds, status
+from wsdtui.workbench.findings import SeedAdvice, SeedCheck, Usage
+from wsdtui.workbench.phrases import counted
+
+_SEED_HELP = (
+    '`river` in any inflection, `"river bank"` as a phrase, `river@L` or `@R` on one side, '
+    "`river@-1` at one position. Commas separate several."
+)
+_SEEDS_OF_CLUSTER = 3
+_PREVIEW_LINES = 5
+
+
+class Item(NamedTuple):
+    kind: str  # sense, seed, suggestion or cluster
+    sense: str = ""
+    pattern: str = ""
+    finding: SeedCheck | Usage | None = None
+
+
+class Senses(Screen):
+    about = (
+        "A seed is a word near the target that points to one sense. Two or three for each sense "
+        "are enough to start; then press `b`. Below the senses are seeds that gold and glosses "
+        "suggest, and clusters of similar uses, which can reveal a sense that the list lacks."
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._advice: SeedAdvice | None = None
+        self._items: list[Item] = []
+
+    def hinted(self) -> Sequence[str]:
+        kind = self._item().kind
+        if kind in ("suggestion", "cluster"):
+            return ("adopt", "adopt_into", "add_sense", "import_senses", "bootstrap", "undo")
+        if kind == "seed":
+            return ("add_seed", "remove", "add_sense", "bootstrap", "undo")
+        editing = ("add_seed", "add_sense", "rename", "gloss", "merge", "split", "remove")
+        return (
+            (*editing, "import_senses", "bootstrap", "undo")
+            if kind
+            else ("add_sense", "import_senses")
+        )
+
+    def enter(self) -> None:
+        super().enter()
+        self._advice, self._items = None, []
+
+    def _item(self) -> Item:
+        return self._items[self.cursor.index] if self.cursor.index < len(self._items) else Item("")
+
+    def _sense(self) -> Sense:
+        if not (name := self._item().sense):
+            raise UserError("Move to a sense first, or press + to add one.")
+        return self.session.inventory.get(name).sense
+
+    def do_add_sense(self) -> None:
+        sense_forms.ask_new_sense(self.session)
+
+    def do_rename(self) -> None:
+        sense_forms.ask_rename(self.session, self._sense())
+
+    def do_gloss(self) -> None:
+        sense_forms.ask_gloss(self.session, self._sense())
+
+    def do_merge(self) -> None:
+        sense_forms.ask_merge(self.session, self._sense())
+
+    def do_split(self) -> None:
+        sense_forms.ask_split(self.session, self._sense())
+
+    def do_import_senses(self) -> None:
+        sense_forms.ask_inventory(self.session)
+
+    def do_remove(self) -> None:
+        item, session = self._item(), self.session
+        if item.kind == "sense":
+            sense_forms.ask_remove(session, self._sense())
+        elif item.kind == "seed":
+            seeds.remove(session.bench, session.word, item.sense, [item.pattern])
+            self._done(f"Removed the seed {item.pattern}")
+        else:
+            raise UserError("Move to a sense or one of its seeds to remove it.")
+
+    def do_window(self) -> None:
+        session = self.session
+
+        def save(size: str) -> None:
+            seeds.set_window(
+                session.bench, session.word, int(size) if size.strip().isdecimal() else 0
+            )
+            self._done("Set the window")
+
+        session.dialog = Form(
+            "Seed window", [Field("Words on each side", str(session.word.seed_window))], save
+        )
+
+    def do_adopt(self) -> None:
+        item = self._item()
+        if isinstance(item.finding, Usage):
+            session, words = self.session, item.finding.collocates[:_SEEDS_OF_CLUSTER]
+            name = seeds.add_with_new_sense(session.bench, session.word, words)
+            self._done(f"Added the sense {name} with its seeds")
+        elif item.kind == "suggestion":
+            self._add(item.sense, [item.pattern])
+        else:
+            self.do_add_seed()
+
+    def do_adopt_into(self, number: int) -> None:
+        item, names = self._item(), self.session.inventory.names
+        if item.kind not in ("suggestion", "cluster") or number > len(names):
+            raise UserError("Move to a suggested seed or a cluster, and press a sense's number.")
+        found = item.finding
+        self._add(
+            names[number - 1],
+            found.collocates[:_SEEDS_OF_CLUSTER] if isinstance(found, Usage) else [item.pattern],
+        )
+
+    def _add(self, sense: str, patterns: Sequence[str]) -> None:
+        if not patterns:
+            raise UserError("Type a word that tends to stand near this sense.")
+        seeds.add(self.session.bench, self.session.word, [Seed(sense, p) for p in patterns])
+        self._done(f"Seeded {sense} with {', '.join(patterns)}")
+
+    def _done(self, what: str) -> None:
+        self.session.reload()
+        self.session.say(f"✓ {what}. u undoes it.", "good")
+
+    def do_add_seed(self) -> None:
+        session, sense = self.session, self._sense().name
+        preview: list[SeedCheck | UserError] = []
+
+        def show(result: SeedCheck | UserError) -> None:
+            preview[:] = [result]
+
+        def typed(text: str) -> None:
+            preview.clear()
+            if patterns := comma_list(text):
+                arguments = (session.word.name, sense, patterns[-1])
+                session.ask("preview", "seed_advice.check", arguments, show, True, show)
+
+        def below(width: int) -> list[Line]:
+            found = preview[0] if preview else None
+            if isinstance(found, SeedCheck):
+                lines = [
+                    [(f"{found.pattern}  ", "bold"), *_figures(found)],
+                    *self._examples(found, width, _PREVIEW_LINES),
+                ]
+            else:
+                lines = prose(str(found or _SEED_HELP), width, "muted")
+            return lines + [[]] * (_PREVIEW_LINES + 1 - len(lines))
+
+        def add(text: str) -> None:
+            self._add(sense, comma_list(text))
+
+        session.dialog = Form(f"New seed for {sense}", [Field("Seed")], add, typed, below)
+
+    def _advised(self, word: str, advice: SeedAdvice) -> None:
+        if self.session.desk and word == self.session.word.name:
+            self._advice = advice
+
+    def _list_items(self) -> None:
+        """The cursor stays on its item when others come or go."""
+        session, current = self.session, self._item()
+        advice = self._advice or SeedAdvice([], [], [])
+        checks = {(check.sense, check.pattern): check for check in advice.seeds}
+        stored = seeds.every(session.bench, session.word)
+        had = {(seed.sense, seed.pattern) for seed in stored}
+        items = []
+        for name in session.inventory.names:
+            items.append(Item("sense", name))
+            items += [
+                Item("seed", name, s.pattern, checks.get(s[1:])) for s in stored if s.sense == name
+            ]
+        items += [
+            Item("suggestion", check.sense, check.pattern, check)
+            for check in advice.suggestions
+            if check[:2] not in had and check.sense in session.inventory.ids
+        ]
+        items += [
+            Item("cluster", "", ", ".join(usage.collocates), usage) for usage in advice.clusters
+        ]
+        self._items = items
+        self.cursor.index = next(
+            (i for i, item in enumerate(items) if item[:3] == current[:3]), self.cursor.index
+        )
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        session, word = self.session, self.session.word
+        if self.is_stale():
+            session.ask(
+                "advice", "seed_advice.advice", (word.name,), lambda a: self._advised(word.name, a)
+            )
+        self.cursor.visible(len(self._items), self.cursor.page)
+        self._list_items()
+        detail = min(height * 2 // 5, 14)
+        gold = status.of_word(session.bench, word, proposed=0).senses
+        body = [
+            marked(self._line(self._items[i], gold, width - 6), width - 4, i == self.cursor.index)
+            for i in self.cursor.visible(len(self._items), height - detail - 2)
+        ]
+        note = [(f"seeds match within ±{word.seed_window} words", "muted")]
+        title = (
+            "Senses and seeds" if session.inventory.names else "No senses yet: clusters of usage"
+        )
+        body = body or [[("Looking for clusters of usage…", "muted")]]
+        place = [(f"{self.cursor.index + 1} of {len(self._items)}", "muted")] * bool(self._items)
+        return panel(title, body, width, height - detail, note, place) + self._detail(width, detail)
+
+    def _line(self, item: Item, gold: dict[str, int], width: int) -> Line:
+        inventory, found = self.session.inventory, item.finding
+        if isinstance(found, Usage):
+            return spread(
+                [("cluster  ", "muted"), (item.pattern, "")],
+                [(f" {found.size:,} contexts", "muted")],
+                width,
+            )
+        name, role = parts.named(item.sense, inventory.names)
+        if item.kind == "sense":
+            left = [(name, f"bold {role}"), (f"  {inventory.get(item.sense).sense.gloss}", "")]
+            return spread(left, [(f"  {gold.get(item.sense, 0):,} gold", "good")], width)
+        left = [("  └ ", "border"), (item.pattern, role)]
+        if item.kind == "suggestion":
+            left = [("try  ", "muted"), (item.pattern, "bold"), (" for ", "muted"), (name, role)]
+        return fit(left, max(width - 48, width // 3)) + (_figures(found) if found else [])
+
+    def _detail(self, width: int, height: int) -> list[Line]:
+        item = self._item()
+        if item.finding:
+            return panel(
+                "Examples", self._examples(item.finding, width - 4, height - 2), width, height
+            )
+        if item.kind == "sense":
+            examples: list[Line] = [[(example, "guess")] for example in self._sense().examples]
+            advice = "`a` adds a seed: a word that stands near this sense. `b` proposes labels."
+            return panel(item.sense, prose(advice, width - 4, "muted") + examples, width, height)
+        first = "`+` adds a sense, and `i` imports some from WordNet or a file."
+        return panel("Next", prose(first, width - 4) * (not item.kind), width, height)
+
+    def _examples(self, found: SeedCheck | Usage, width: int, height: int) -> list[Line]:
+        conflicts = found.conflict_examples[: height // 3] if isinstance(found, SeedCheck) else []
+        rows = found.examples[: height - len(conflicts)] + conflicts
+        shown = cards.load(self.session.bench, self.session.word, rows)
+        return [
+            [("! " if row in conflicts else "  ", "error"), *parts.keyword(card.context, width - 2)]
+            for row, card in shown.items()
+        ]
+
+
+def _figures(check: SeedCheck) -> Line:
+    right, judged = check.precision
+    line: Line = [(f"{check.matches:>7,} match{'  ' if check.matches == 1 else 'es'}", "")]
+    line.append(
+        (
+            f"{f'{right}/{judged} right' if judged else 'no gold':>15}",
+            "warn" if right < 0.8 * judged else "muted",
+        )
+    )
+    return line + [(f"  {counted(check.conflicts, 'conflict')}", "error")] * bool(check.conflicts)

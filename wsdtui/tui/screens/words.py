@@ -1,0 +1,138 @@
+"""Every word's progress."""
+
+from collections.abc import Sequence
+
+from wsdtui.charts import bar
+from wsdtui.stats.intervals import Share
+from wsdtui.store.words import Word
+from wsdtui.tui import parts
+from wsdtui.tui.drawing import Line, fit, marked, panel, prose, wrap
+from wsdtui.tui.screens.screen import Screen
+from wsdtui.tui.session import Session
+from wsdtui.workbench import status
+from wsdtui.workbench.findings import Estimate
+from wsdtui.workbench.status import WordStatus
+
+
+class Words(Screen):
+    about = (
+        "Each bar shows gold as `█` and proposals as `▒`. Accuracy and sense frequencies come from "
+        "the blind sample alone, with 95% intervals."
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._words: list[Word] = []
+        self._counts: dict[int, tuple[WordStatus, bool]] = {}
+
+    def hinted(self) -> Sequence[str]:
+        return ("open_word", "import", "export", "embed", "find_word", "undo")
+
+    def enter(self) -> None:
+        super().enter()
+        self._reload()
+        self.cursor.index = [word.id for word in self._words].index(self.session.word.id)
+
+    def do_open_word(self) -> None:
+        self.leave()
+        self.session.show("Annotate")
+
+    def leave(self) -> None:
+        """The word under the cursor becomes the one that other commands act on."""
+        if (
+            self.session.desk
+            and self._words
+            and self._words[self.cursor.index].id != self.session.word.id
+        ):
+            self.session.sit_at(self._words[self.cursor.index])
+
+    def _reload(self) -> None:
+        self._words, self._counts = self.session.bench.words(), {}
+
+    def _status(self, word: Word) -> tuple[WordStatus, bool]:
+        """The counts, and whether the proposals are among them."""
+        session = self.session
+        if word.id not in self._counts:
+            proposed = status.quick_proposed(session.bench, word)
+            self._counts[word.id] = (
+                status.of_word(session.bench, word, proposed or 0),
+                proposed is not None,
+            )
+            if session.is_started:
+                session.estimate(word)
+                if proposed is None:
+                    counts = self._counts
+                    session.ask(
+                        f"status {word.id}",
+                        "status.of_word",
+                        (word,),
+                        lambda s: counts.update({word.id: (s, True)}),
+                    )
+        return self._counts[word.id]
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        if self.is_stale():
+            self._reload()
+        report = [line for text in self.session.report for line in wrap([(text, "")], width - 4)]
+        report_height = min(len(report) + 2, height // 3) if report else 0
+        list_height = min(len(self._words) + 3, (height - report_height) * 3 // 5)
+        in_view = self.cursor.visible(len(self._words), list_height - 3)
+        names = min(max(len(self._words[i].name) for i in in_view) + 2, width // 5)
+        names, gauge = max(names, 8), max(width - 51 - max(names, 8), 4)
+        head = f"  {'word':<{names}}  contexts    gold proposed  {'':<{gauge}}  accuracy"
+        body = [[(head, "muted")]] + [
+            marked(self._line(self._words[i], names, gauge), width - 4, i == self.cursor.index)
+            for i in in_view
+        ]
+        place = [(f"{self.cursor.index + 1:,} of {len(self._words):,}", "muted")]
+        lines = panel("Words", body, width, list_height, footer=place)
+        lines += self._detail(
+            self._words[self.cursor.index], width, height - list_height - report_height
+        )
+        return lines + panel("Last report", report, width, report_height)
+
+    def _line(self, word: Word, names: int, gauge: int) -> Line:
+        counts, exact = self._status(word)
+        estimate = self.session.estimates.get(word.name)
+        gold = round(gauge * (counts.gold + counts.settled) / counts.contexts)
+        proposed = min(round(gauge * counts.proposed / counts.contexts), gauge - gold)
+        return [
+            *fit([(word.name, "bold")], names),
+            (f"{counts.contexts:>10,}{counts.gold:>8,}", ""),
+            (f"{counts.proposed:>9,}  " if exact else f"{'…':>9}  ", ""),
+            ("█" * gold, "good"),
+            ("▒" * proposed, "warn"),
+            ("·" * (gauge - gold - proposed), "border"),
+            (f"  {estimate.accuracy}", "")
+            if estimate and estimate.accuracy
+            else ("  not yet", "muted"),
+        ]
+
+    def _detail(self, word: Word, width: int, height: int) -> list[Line]:
+        counts, _ = self._status(word)
+        estimate = self.session.estimates.get(word.name, Estimate(0))
+        names = list(counts.senses)
+        body: list[Line] = []
+        for name, gold in counts.senses.items():
+            share: Share | None = (estimate.frequencies or {}).get(name)
+            span = parts.named(name, names)
+            body.append(
+                [
+                    *fit([span], min(24, width // 4)),
+                    (f"{gold:>8,} ", ""),
+                    (bar(gold, max(counts.senses.values()), width // 4), span[1]),
+                    (f"  {share} of uses" if share else "", "muted"),
+                ]
+            )
+        if not names:
+            body = prose(
+                "No senses yet. Press `S` to add some, or to see clusters of its uses.",
+                width - 4,
+            )
+        elif not estimate.accuracy:
+            advice = f"{str(estimate).capitalize()}. They come up as you label."
+            body += [[], *prose(advice, width - 4, "muted")]
+        others = {"disputed": counts.disputed, "waiting": counts.waiting, "settled": counts.settled}
+        facts = [word.lang, *(f"{n:,} {state}" for state, n in others.items() if n)]
+        facts.append("with vectors" if word.embedded_through else "no vectors")
+        return panel(f"Gold of {word.name}", body, width, height, [(" · ".join(facts), "muted")])

@@ -1,0 +1,163 @@
+"""The dialogs that bring data in, send it out, or fetch an encoder."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from wsdtui.domain.errors import UserError
+from wsdtui.domain.models import DEFAULT_ENCODER
+from wsdtui.formats.names import READ_FORMATS, WRITE_FORMATS
+from wsdtui.formats.options import ReadOptions
+from wsdtui.text.typed import assignment, comma_list, typed_path
+from wsdtui.tui.dialogs import Confirmation, Field, Form
+from wsdtui.tui.drawing import prose
+from wsdtui.tui.session import Session
+
+_ENDINGS = {"senseval": "xml", "unified": "data.xml"}
+
+
+def _open(session: Session, title: str, build: Callable[[], Form]) -> None:
+    """A form keeps what was typed, so that a failed attempt is quick to mend."""
+    if title not in session.forms:
+        session.forms[title] = build()
+    session.dialog = session.forms[title]
+
+
+def _reporter(session: Session) -> Callable[[Any], None]:
+    def report(result: Any) -> None:
+        session.report = result.lines()
+        session.reload()
+        session.say(" ".join(session.report), "good")
+
+    return report
+
+
+def ask_import(session: Session) -> None:
+    def start(path: str, word: str, lang: str, forms: str, exclude: str, *details: str) -> None:
+        key, format, encoding, columns, mode = (detail.strip() for detail in details)
+        if format and format not in READ_FORMATS:
+            raise UserError(f"The formats are {', '.join(READ_FORMATS)}.")
+        options = ReadOptions(
+            word.strip(),
+            lang.strip(),
+            comma_list(forms),
+            comma_list(exclude),
+            (typed_path(key),) if key else (),
+            format,
+            encoding,
+            dict(map(assignment, comma_list(columns))),
+        )
+        if not typed_path(path).exists():
+            raise UserError(f"There is no file or folder at '{path}'.")
+        arguments = ([typed_path(path)], options, mode == "dry run")
+        session.start_task("Import", "importing.import_files", arguments, _reporter(session))
+
+    fields = [
+        Field(
+            "File or folder", hint="text, table, JSONL, XML or CoNLL-U; Tab completes", is_path=True
+        ),
+        Field("Word", hint="the word to find, unless the file names it"),
+        Field("Language", hint="such as en, ro or zh"),
+        Field("More forms", hint="separated by commas"),
+        Field("Leave out", hint="forms, separated by commas"),
+        Field("Answer key", hint="a separate key file", is_path=True),
+        Field("Format", hint="found by itself; lines is one context on each line"),
+        Field("Encoding", hint="found by itself"),
+        Field("Columns", hint="found by itself; or such as text=Sentence, id=1"),
+        Field("Mode", choices=("import", "dry run")),
+    ]
+    _open(session, "Import", lambda: Form("Import", fields, start))
+
+
+def ask_export(session: Session) -> None:
+    from wsdtui.workbench.exporting import parse_shares
+    from wsdtui.workbench.tiers import Selection
+
+    stem = session.bench.db.path.with_suffix("")
+
+    def start(path: str, tier: str, format: str, words: str, *details: str) -> None:
+        split, card, settled, audit = (detail.strip() for detail in details)
+        if audit and not audit.isdecimal():
+            raise UserError("Give the audit's number, which the Rounds screen shows.")
+        chosen = "" if format == "auto" else format
+        ending = _ENDINGS.get(chosen, chosen or "jsonl")
+        destination = typed_path(path) if path.strip() else Path(f"{stem}.{tier}.{ending}")
+        selection = Selection(
+            session.word.name if words == "this word" else None,
+            "silver" if audit else tier,  # type: ignore[arg-type]
+            session.confidence if tier == "silver" and not audit else None,
+            settled == "yes",
+            audit=int(audit) if audit else None,
+        )
+        card_path = destination.with_suffix(".card.md") if card == "yes" else None
+        arguments = (selection, destination, chosen, parse_shares(split), 0, card_path)
+
+        def export() -> None:
+            session.start_task("Export", "exporting.export", arguments, _reporter(session))
+
+        if destination.is_file():
+            session.dialog = Confirmation(f"{destination} exists. Replace it?", export)
+        else:
+            export()
+
+    fields = [
+        Field("File", hint=f"by default {stem.name}.TIER.FORMAT, beside the project", is_path=True),
+        Field("Tier", choices=("gold", "silver", "all")),
+        Field("Format", choices=("auto", *WRITE_FORMATS)),
+        Field("Words", choices=("all", "this word")),
+        Field("Split", hint="train, dev and test shares, such as 80,10,10"),
+        Field("Dataset card", choices=("no", "yes")),
+        Field("With U, P, N", choices=("no", "yes")),
+        Field("Audit", hint="its number, to export its snapshot as silver"),
+    ]
+    about = "Silver is gold plus the unreviewed proposals at N or above, each marked as a proposal."
+    _open(
+        session,
+        "Export",
+        lambda: Form("Export", fields, start, below=lambda w: prose(about, w, "muted")),
+    )
+
+
+def ask_merge(session: Session) -> None:
+    def start(path: str) -> None:
+        session.start_task("Merge", "merging.merge", (typed_path(path),), _reporter(session))
+
+    session.dialog = Form("Merge a project into this one", [Field("Project", is_path=True)], start)
+
+
+def ask_backup(session: Session) -> None:
+    def saved(destination: Path) -> None:
+        session.say(f"Backed up to {destination}.", "good")
+
+    def start(path: str) -> None:
+        session.start_task("Backup", "bench.back_up", (typed_path(path),), saved)
+
+    folder = Field("File or folder", str(session.bench.db.path.resolve().parent), is_path=True)
+    session.dialog = Form("Back up", [folder], start)
+
+
+def ask_embed(session: Session) -> None:
+    word = session.word
+
+    def embedded(lines: list[str]) -> None:
+        session.reload()
+        session.say(" ".join(lines), "good")
+
+    def start(encoder: str, words: str, language: str) -> None:
+        arguments = (
+            word.name if words == "this word" else None,
+            encoder.strip(),
+            language == "any",
+        )
+        session.start_task("Embedding", "embedding.embed", arguments, embedded)
+
+    fields = [
+        Field("Encoder", word.encoder or DEFAULT_ENCODER, is_path=True),
+        Field("Words", choices=("this word", "all")),
+        Field("Languages", choices=("the encoder's own", "any")),
+    ]
+    about = (
+        "Contextual vectors make the model much better. A model's name is downloaded once from "
+        "huggingface.co; a folder needs no network. You can keep labelling meanwhile."
+    )
+    session.dialog = Form("Embed", fields, start, below=lambda width: prose(about, width, "muted"))
