@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.formats [--large 100000] [--text-mb 100] [--only jsonl,csv]
 
-The data is generated from a fixed seed. Each figure is one run, after the libraries have loaded.
+The data is generated from a fixed seed. Figures are CPU seconds, with the libraries loaded.
 """
 
 import argparse
@@ -108,9 +108,9 @@ INVENTORIES = {
 
 
 def seconds(action):
-    start = time.perf_counter()
+    start = time.process_time()
     action()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def count_contexts(paths, options=WORD):

@@ -102,7 +102,7 @@ names = st.text(min_size=1, max_size=8).map(str.strip).filter(bool)
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=int(os.environ.get("WSDTUI_EXAMPLES", "40")),
+    max_examples=40,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 @given(

@@ -1,11 +1,13 @@
 """Real files, as their makers saved them."""
 
 from collections import Counter
+from functools import cache
 
 import pytest
 
 from tests.formats.support import imported, refusal
 from wsdtui.formats.inventories import read_inventory
+from wsdtui.text.targets import TargetFinder
 
 
 @pytest.fixture
@@ -42,6 +44,17 @@ def test_labelled_sets(files, names, contexts, words):
     assert not any("&bquo;" in c.text or "<wf" in c.text for c in result.contexts)
     assert not result.skipped
     assert "matched no context" not in result.notices
+
+
+@pytest.mark.parametrize(
+    ("name", "share"), [("senseval", 0.99), ("coarse", 0.99), ("chinese", 0.8)]
+)
+def test_the_finder_reaches_the_targets_that_people_marked(public_data, name, share):
+    contexts = imported(public_data / "bench" / f"{name}.jsonl").contexts
+    finder = cache(lambda word: TargetFinder([word]))
+    reached = sum((c.word, c.start, c.end) in finder(c.word).find(c.text) for c in contexts)
+    print(f"{name}: {reached} of {len(contexts)}")
+    assert reached >= share * len(contexts)
 
 
 def test_semcor(files):

@@ -57,7 +57,7 @@ def test_romanian_irregular_plural():
 
 def test_chinese_follows_the_segmenter():
     finder = TargetFinder(["中医"])
-    assert [hit[1:] for hit in finder.find("他是中医，在中医院工作。")] == [(2, 4)]
+    assert [hit[1:] for hit in finder.find("他是中医，在中医院学中医理论。")] == [(2, 4), (10, 12)]
     assert finder.left_out == {"中医院": 1}
 
 

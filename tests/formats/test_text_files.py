@@ -21,9 +21,11 @@ def test_a_folder_is_walked_in_order_and_reports_foreign_files(tmp_path, monkeyp
     saved(tmp_path / "c/photo.png", b"\x89PNG\r\n\x1a\n bank")
     saved(tmp_path / "c/noise.bin", bytes(range(4)) * 100)
     saved(tmp_path / "c/page.html", "<html>A bank</html>")
+    saved(tmp_path / "c/settings.json", '{\n  "bank": 1\n}')
+    saved(tmp_path / "c/zero.txt", "")
     result = imported(tmp_path / "c", word="bank")
     assert [context.doc for context in result.contexts] == ["a/z.txt", "b.txt"]
-    assert result.skipped == [Skipped("not a file of contexts")] * 3
+    assert result.skipped == [Skipped("not a file of contexts")] * 4 + [Skipped("an empty file")]
     monkeypatch.chdir(tmp_path / "c")
     assert imported(Path(), word="bank").contexts == result.contexts
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from wsdtui.domain.errors import UserError
 from wsdtui.formats.source import Source
 
 MAX_ARRAY = 50_000_000  # bytes; an array is read whole, unlike lines
@@ -32,7 +33,7 @@ def _lines(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
                 continue
             record = _parse_leniently(source, number, text)
         if type(record) is not dict:
-            raise source.error(number, _NOT_AN_OBJECT)
+            raise _refusal(source, number, _NOT_AN_OBJECT)
         yield number, record
 
 
@@ -41,7 +42,7 @@ def _array(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
         raise source.error(1, "this JSON array is too large. Put one record on each line.")
     for number, record in enumerate(_parse_leniently(source, 1, "".join(source.blocks())), 1):
         if type(record) is not dict:
-            raise source.error(number, _NOT_AN_OBJECT)
+            raise _refusal(source, number, _NOT_AN_OBJECT)
         yield number, record
 
 
@@ -52,8 +53,15 @@ def _parse_leniently(source: Source, line: int, text: str) -> Any:
         return orjson.loads(orjson.dumps(value))
     except json.JSONDecodeError as error:
         problem = f"not valid JSON at column {error.colno} ({error.msg})."
-        line += error.lineno - 1
-        raise source.error(line, f"{problem} Put one whole record on each line.") from None
+        line += error.lineno - 1  # within an array
+        problem += " Put one whole record on each line."
+        raise _refusal(source, line, problem) from None
     except (orjson.JSONEncodeError, RecursionError, ValueError):
         problem = "a value has half a surrogate pair, or is too large or too deep. Correct it."
         raise source.error(line, problem) from None
+
+
+def _refusal(source: Source, line: int, problem: str) -> UserError:
+    """A folder of texts often has a `.json` file of some other kind."""
+    is_other_kind = line == 1 and source.suffix == ".json"
+    return source.foreign(problem, line) if is_other_kind else source.error(line, problem)

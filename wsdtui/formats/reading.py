@@ -99,6 +99,8 @@ class _Batch:
             yield from self._keys.notices()
 
     def _read(self, source: Source, path: Path) -> Iterator[ImportItem]:
+        if not source.size:
+            return iter([Skipped("an empty file")])
         format = self._options.format or recognise(source)
         if format == "text" and self._options.columns:
             format = "table"

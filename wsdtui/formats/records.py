@@ -92,23 +92,9 @@ def _ordinary_context(record: Record, file: str, wanted: str) -> Context | None:
         and word.strip() == word != ""
         and wanted in ("", word)
     ):
-        judgments, proposals, starred, remark = _standing(record, file)
-        if not remark:
-            meta = record["meta"]
-            fields = (
-                word,
-                text,
-                start,
-                end,
-                given_id,
-                doc,
-                meta,
-                "",
-                judgments,
-                proposals,
-                starred,
-            )
-            return tuple.__new__(Context, fields)
+        standing = _standing(record, file)
+        if not standing.remark:
+            return Context(word, text, start, end, given_id, doc, record["meta"], "", *standing[:3])
     return None
 
 
@@ -137,21 +123,17 @@ def _contexts(
     elif not (hits := _found(record, text, word, line, source, selection)):
         return [not_found(line)]
 
-    judgments, proposals, starred, remark = _standing(record, source.name)
-    if remark:
-        remarks[remark] += 1
+    standing = _standing(record, source.name)
+    if standing.remark:
+        remarks[standing.remark] += 1
     given_id, doc = as_name(record.get("id"), "id"), as_name(record.get("doc"), "doc")
-    meta = record["meta"]
-    if len(hits) == 1:
-        word, start, end = hits[0]
-        return [
-            Context(word, text, start, end, given_id, doc, meta, "", judgments, proposals, starred)
-        ]
-    shared = Context("", text, 0, 0, "", doc, meta, "", judgments, proposals, starred)
-    return [
-        shared._replace(word=word, start=start, end=end, id=given_id and f"{given_id}#{number}")
-        for number, (word, start, end) in enumerate(hits, 1)
-    ]
+    contexts = []
+    for number, (word, start, end) in enumerate(hits, 1):
+        name = f"{given_id}#{number}" if given_id and len(hits) > 1 else given_id
+        contexts.append(
+            Context(word, text, start, end, name, doc, record["meta"], "", *standing[:3])
+        )
+    return contexts
 
 
 def _marked_span(record: Record, text: str) -> tuple[int, int] | None:

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from shutil import copyfileobj
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, BinaryIO
 
@@ -71,8 +72,6 @@ def _cell_text(value: Any) -> str:
 
 
 def write(rows: Rows, output: BinaryIO) -> None:
-    from shutil import copyfileobj
-
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 

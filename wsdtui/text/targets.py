@@ -64,11 +64,10 @@ class TargetFinder:
             form = plain_form(found)
             if form in self._excluded or _continues_with_mark(text, start, end):
                 continue
-            if self._lang in ("", "zh") and not found.isascii() and HAN.search(found):
-                segment = _segments_around(text, start, end)
-                if segment != found:
-                    self.left_out[segment] += 1
-                    continue
+            is_chinese = self._lang in ("", "zh") and not found.isascii() and HAN.search(found)
+            if is_chinese and (other_word := _chinese_word_around(text, start, end)):
+                self.left_out[other_word] += 1
+                continue
             words = self._words_by_form.get(form)
             if not words:
                 self.left_out[form] += 1
@@ -133,8 +132,8 @@ def _continues_with_mark(text: str, start: int, end: int) -> bool:
     )
 
 
-def _segments_around(text: str, start: int, end: int) -> str:
-    """The Chinese words that a hit overlaps: the hit itself if it is made of whole words."""
+def _chinese_word_around(text: str, start: int, end: int) -> str:
+    """The other word that the hit is only a piece of, such as 中医院 for 中医, if there is one."""
     import rjieba
 
     position = max(0, start - _SEGMENTED_REACH)
@@ -144,4 +143,8 @@ def _segments_around(text: str, start: int, end: int) -> str:
         if position < end and position + len(segment) > start:
             overlapping.append(segment)
         position += len(segment)
-    return "".join(overlapping)
+    around = "".join(overlapping)
+    before, hit, after = around.partition(text[start:end])
+    # The segmenter also lists phrases of whole words, such as 中医理论.
+    is_phrase = len(overlapping) == 1 and 1 not in (len(before), len(hit), len(after))
+    return "" if around == hit or is_phrase else around

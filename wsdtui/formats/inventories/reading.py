@@ -40,6 +40,8 @@ def read_inventory(
         return _entries("WordNet", wordnet.read(words), words, lang)
     likely_lang = lang or ("zh" if HAN.search("".join(words)) else "")
     with open_source(Path(source), encoding, likely_lang) as file:
+        if not file.size:
+            raise file.error(None, "the file is empty. Check the path.")
         module = import_module(f"wsdtui.formats.inventories.{format or _recognise(file)}")
         return _entries(file.name, module.read(file, words), words, lang)
 
