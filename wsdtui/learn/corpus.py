@@ -1,6 +1,6 @@
 """One word's contexts, and what models derive from them before any label is known."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -14,6 +14,8 @@ Arrays = dict[str, np.ndarray]
 Cache = Callable[[str, Callable[[], Arrays]], Arrays]
 
 _Part = TypeVar("_Part")
+_Query = TypeVar("_Query", bound=Hashable)
+_REMEMBERED = 256
 
 
 def no_cache(name: str, compute: Callable[[], Arrays]) -> Arrays:
@@ -60,6 +62,7 @@ class Corpus:
         self.size = len(docs)
         self._spans = spans
         self._parts: dict[Callable[[Corpus], Any], Any] = {}
+        self._recent: dict[Hashable, Any] = {}
 
     def part(self, build: Callable[["Corpus"], _Part]) -> _Part:
         """What `build` makes of this corpus, kept in memory after the first call."""
@@ -67,6 +70,16 @@ class Corpus:
             self._parts[build] = build(self)
         built: _Part = self._parts[build]
         return built
+
+    def remember(self, find: Callable[["Corpus", _Query], _Part], query: _Query) -> _Part:
+        """`find(self, query)`, kept for the most recent queries. Every retraining repeats them."""
+        found: _Part | None = self._recent.pop((find, query), None)
+        if found is None:
+            found = find(self, query)
+        self._recent[find, query] = found
+        for oldest in list(self._recent)[:-_REMEMBERED]:
+            self._recent.pop(oldest, None)
+        return found
 
     @cached_property
     def windows(self) -> Windows:

@@ -49,7 +49,7 @@ class Encoder:
         self.english_only = _is_english(self._tokenizer.get_vocab())
 
     def encode(self, spans: Iterable[Span]) -> np.ndarray:
-        """For each span, the target's vector followed by the whole passage's, as float16."""
+        """For each span, the target's vector followed by the passage's, as float16."""
         # One at a time: a quantised model scales by its batch, and padding wastes as much time.
         vectors = [self._encode_one(*span) for span in spans]
         return np.array(vectors, np.float16).reshape(len(vectors), self._width)
@@ -62,10 +62,7 @@ class Encoder:
         target = self._tokens(space + text[start:end])[:TARGET_TOKENS]
         after = self._tokens(text[end : end + _SIDE_CHARACTERS])[:SIDE_TOKENS] + self._closing
         states = self._run(before + target + after or [0])
-        own = states[len(before) : len(before) + len(target)] if target else states
-        parts = np.stack([own.mean(axis=0), states.mean(axis=0)])
-        parts /= np.maximum(np.linalg.norm(parts, axis=1, keepdims=True), 1e-9)
-        return parts.ravel()
+        return _pool(states, len(before), len(before) + len(target))
 
     def _tokens(self, text: str) -> list[int]:
         valid = text.encode(errors="replace").decode()
@@ -99,6 +96,21 @@ class Encoder:
             f"Cannot use the encoder '{self._name}': {reason}. "
             "Give a BERT-like model exported to ONNX, with its tokenizer.json."
         )
+
+
+def _pool(states: np.ndarray, start: int, end: int) -> np.ndarray:
+    """The mean of the target's tokens, then the passage's with near tokens counting more."""
+    places = np.arange(len(states))
+    distances = np.maximum(start - places, places - end + 1)
+    nearness = np.where(distances > 0, 1 / np.maximum(distances, 1), 0)
+    nearness[[0, -1]] = 0  # the special tokens
+    whole = _unit(states.mean(axis=0))
+    target = _unit(states[start:end].mean(axis=0)) if end > start else whole
+    return np.concatenate([target, _unit(whole + _unit(nearness @ states))])
+
+
+def _unit(vector: np.ndarray) -> np.ndarray:
+    return vector / max(float(np.linalg.norm(vector)), 1e-9)
 
 
 def _is_english(vocabulary: Iterable[str]) -> bool:

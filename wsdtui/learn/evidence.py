@@ -29,6 +29,12 @@ class Pairs(NamedTuple):
 NO_PAIRS = Pairs(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
+def sole_matches(matched: np.ndarray) -> Pairs:
+    """The rows of a rows-by-senses mask that match exactly one sense."""
+    rows = np.flatnonzero(matched.sum(axis=1, dtype=np.int16) == 1)
+    return Pairs(rows, np.nonzero(matched[rows])[1])
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     senses: Sequence[Sense]

@@ -6,12 +6,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wsdtui.learn.corpus import Arrays, Corpus
+from wsdtui.text.languages import HAN
 from wsdtui.text.windows import EDGE, NEAR, REACH
 
 Sparse: TypeAlias = Any  # SciPy has no type annotations
 
 POSITIONS = np.arange(-REACH, REACH + 1)
 ANYWHERE = (POSITIONS != 0).astype(np.float32)
+# A word beside the target counts three times as much as a distant one.
+NEARNESS: np.ndarray = ANYWHERE * (0.6 + 1.8 / np.maximum(np.abs(POSITIONS), 1))
 
 # The target's form, and the usual eleven n-grams around it, as first and last offsets.
 TEMPLATES = (
@@ -21,19 +24,30 @@ TEMPLATES = (
 UNIQUE = 0  # the column of every collocation that only one context has
 
 
-def word_matrix(corpus: Corpus, by_position: np.ndarray, rows: np.ndarray | None = None) -> Sparse:
+def word_matrix(
+    corpus: Corpus, by_position: np.ndarray, rows: np.ndarray | slice = slice(None)
+) -> Sparse:
     """Rows by stems. Each word counts as much as `by_position` gives its place in POSITIONS."""
-    terms, positions, bounds = corpus.terms, corpus.windows.positions, corpus.windows.bounds
-    if rows is not None:
-        places, _ = corpus.windows.places_of(rows)
-        terms, positions = terms[places], positions[places]
-        bounds = np.append(0, np.cumsum(bounds[rows + 1] - bounds[rows])).astype(np.int32)
-    weights = np.roll(by_position, -REACH).astype(np.float32)[positions]
-    return csr_array((weights, terms, bounds), shape=(len(bounds) - 1, corpus.term_count))
+    places, bounds = corpus.windows.places_of(rows)
+    weights = np.roll(by_position, -REACH).astype(np.float32).take(corpus.windows.positions[places])
+    shape = (len(bounds) - 1, corpus.term_count)
+    return csr_array((weights, corpus.terms[places], bounds), shape=shape)
 
 
 def bag_of_words(corpus: Corpus) -> Sparse:
     return word_matrix(corpus, ANYWHERE)
+
+
+def character_matrix(corpus: Corpus) -> Sparse:
+    """Stems by the Han characters in them, which relate words as stems do in other scripts."""
+    numbers: dict[str, int] = {}
+    terms, columns = [], []
+    for stem, term in corpus.stems.numbers.items():
+        for character in () if stem.isascii() else HAN.findall(stem):
+            terms.append(term)
+            columns.append(numbers.setdefault(character, len(numbers)))
+    shape = (corpus.term_count, len(numbers))
+    return csr_array((np.ones(len(terms), np.float32), (terms, columns)), shape=shape)
 
 
 def collocations(corpus: Corpus) -> np.ndarray:
@@ -57,13 +71,22 @@ def collocations(corpus: Corpus) -> np.ndarray:
     return corpus.cache("collocations.1", compute)["numbers"]
 
 
-def collocation_matrix(corpus: Corpus) -> Sparse:
-    numbers = corpus.part(collocations)
-    shared = numbers != UNIQUE
-    columns = numbers[shared]
-    bounds = np.append(0, np.cumsum(shared.sum(axis=1))).astype(np.int32)
-    shape = (corpus.size, numbers.max(initial=UNIQUE) + 1)
-    return csr_array((np.ones(len(columns), np.float32), columns, bounds), shape=shape)
+def collocation_matrix(corpus: Corpus, rows: np.ndarray | slice) -> Sparse:
+    """Rows by collocations, with an entry for each template in turn. Those for UNIQUE are 0."""
+    numbers = corpus.part(collocations)[rows]
+    bounds = np.arange(0, numbers.size + 1, len(TEMPLATES), dtype=np.int32)
+    shared = (numbers.ravel() != UNIQUE).astype(np.float32)
+    shape = (len(numbers), corpus.part(_collocation_count))
+    return csr_array((shared, numbers.ravel(), bounds), shape=shape)
+
+
+def _collocation_count(corpus: Corpus) -> int:
+    return int(corpus.part(collocations).max(initial=UNIQUE)) + 1
+
+
+def row_sums(matrix: Sparse) -> np.ndarray:
+    sums: np.ndarray = matrix @ np.ones(matrix.shape[1], np.float32)
+    return sums
 
 
 def describe_collocation(corpus: Corpus, row: int, column: int) -> tuple[str, tuple[str, ...]]:

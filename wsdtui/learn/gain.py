@@ -58,11 +58,11 @@ def measure_gain(texts: Iterable[str], lang: str) -> Gain:
 def sense_gain(corpus: Corpus, evidence: Evidence) -> Gain:
     """The weight that ig-bayes gives the word at each position, as learned from gold."""
     from wsdtui.learn.features import POSITIONS
-    from wsdtui.learn.positions import position_weights
+    from wsdtui.learn.models.ig_bayes import position_weights
 
-    weights = position_weights(corpus, evidence.gold)[np.isin(POSITIONS, GAIN_POSITIONS)]
-    places, _ = corpus.windows.places_of(np.unique(evidence.gold.rows))
-    return Gain(GAIN_POSITIONS, weights, len(np.unique(evidence.gold.senses)) > 1, len(places))
+    weights = position_weights(corpus, evidence)[np.isin(POSITIONS, GAIN_POSITIONS)]
+    _, bounds = corpus.windows.places_of(np.unique(evidence.gold.rows))
+    return Gain(GAIN_POSITIONS, weights, len(np.unique(evidence.gold.senses)) > 1, int(bounds[-1]))
 
 
 def mutual_information(first: np.ndarray, second: np.ndarray) -> float:

@@ -1,4 +1,4 @@
-"""The words that a sense's own description shares with the contexts."""
+"""The words that a sense's own description shares with the contexts (after Lesk 1986)."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,20 +7,61 @@ import numpy as np
 
 from wsdtui.domain.records import Sense
 from wsdtui.learn.corpus import Corpus, tally
+from wsdtui.learn.evidence import Pairs, sole_matches
+from wsdtui.text.languages import HAN
 from wsdtui.text.roots import stemmer
 from wsdtui.text.segmentation import words_of
 
-MAX_SHARE = 0.003
+# With no stop list for most languages, function words are told by being short or frequent.
+MIN_LETTERS = 4
+MIN_HAN_CHARACTERS = 2
+MAX_SHARE = 0.25  # occurrences for each context
+ALWAYS_RARE = 2  # occurrences
 
 
 def gloss_terms(corpus: Corpus, senses: Sequence[Sense]) -> list[list[int]]:
-    """The stems that describe one sense alone, leaving out the commonest words."""
-    stem, numbers = stemmer(corpus.lang), corpus.stems.numbers
-    counts = tally(corpus.terms, corpus.term_count)
-    described = []
-    for sense in senses:
-        stems = map(stem, words_of(" ".join([sense.name, sense.gloss, *sense.examples])))
-        described.append(list(dict.fromkeys(numbers[stem] for stem in stems if stem in numbers)))
+    """For each sense, the stems in its name, gloss and examples that no other sense has."""
+    described = [list(dict.fromkeys(_described_by(corpus, sense))) for sense in senses]
     uses = Counter(term for terms in described for term in terms)
-    limit = max(MAX_SHARE * np.sum(counts), 5)
-    return [[t for t in terms if uses[t] == 1 and counts[t] <= limit] for terms in described]
+    if not uses:
+        return described
+    counts, limit = corpus.part(_term_counts), max(MAX_SHARE * corpus.size, ALWAYS_RARE)
+    return [[t for t in terms if uses[t] == 1 and 0 < counts[t] <= limit] for terms in described]
+
+
+def gloss_matches(corpus: Corpus, senses: Sequence[Sense]) -> Pairs:
+    """The rows that share words with the description of exactly one sense."""
+    return corpus.remember(_matches, tuple(map(tuple, gloss_terms(corpus, senses))))
+
+
+def _matches(corpus: Corpus, terms_by_sense: tuple[tuple[int, ...], ...]) -> Pairs:
+    sense_of = np.full(corpus.term_count, -1, np.int16)
+    for sense, terms in enumerate(terms_by_sense):
+        sense_of[list(terms)] = sense
+    places = np.flatnonzero((sense_of[corpus.terms] >= 0) & (corpus.windows.positions != 0))
+    matched = np.zeros((corpus.size, len(terms_by_sense)), bool)
+    matched[corpus.windows.rows_of(places), sense_of[corpus.terms[places]]] = True
+    return sole_matches(matched)
+
+
+def _described_by(corpus: Corpus, sense: Sense) -> list[int]:
+    # A name is looked up as it is spelled, which spares most commands the stemmer's slow start.
+    forms = (corpus.form_numbers.get(word) for word in _content_words(sense.name))
+    terms = [int(corpus.stems.of_form[form]) for form in forms if form is not None]
+    for word in _content_words(" ".join([sense.gloss, *sense.examples])):
+        if (term := corpus.stems.numbers.get(stemmer(corpus.lang)(word))) is not None:
+            terms.append(term)
+    return terms
+
+
+def _content_words(text: str) -> list[str]:
+    return [
+        word
+        for word in (words_of(text) if text.strip() else ())
+        if len(word) >= (MIN_HAN_CHARACTERS if HAN.match(word) else MIN_LETTERS)
+        and not word[0].isdigit()
+    ]
+
+
+def _term_counts(corpus: Corpus) -> np.ndarray:
+    return tally(corpus.terms, corpus.term_count)

@@ -8,7 +8,7 @@ from wsdtui.learn.corpus import Corpus
 from wsdtui.learn.evidence import Evidence
 from wsdtui.learn.models import ig_bayes
 from wsdtui.learn.sampling import sample
-from wsdtui.learn.space import best_space, text_space
+from wsdtui.learn.space import complete_space
 
 MAX_COMPARED = 20_000  # gold rows
 MIN_DOUBT = 0.7  # the probability that another sense must reach
@@ -28,9 +28,7 @@ def nearest_judged(
     judged = sample(np.unique(evidence.gold.rows), MAX_COMPARED)
     if not len(judged) or not len(rows):
         return [[] for _ in rows]
-    space = corpus.part(best_space)
-    if len(space.covered) < corpus.size:
-        space = corpus.part(text_space)
+    space = corpus.part(complete_space)
     nearest = []
     similarities = space.points(rows) @ space.points(judged).T
     for row, line in zip(rows.tolist(), similarities, strict=True):
@@ -45,9 +43,10 @@ def doubted_gold(corpus: Corpus, evidence: Evidence) -> list[Doubt]:
     gold = evidence.gold
     if len(np.unique(gold.senses)) < 2:
         return []
-    rows, lines = np.unique(gold.rows, return_inverse=True)
-    probabilities = ig_bayes.held_out(corpus, evidence)[np.unique(gold.rows, return_index=True)[1]]
-    probabilities[lines, gold.senses] = 0
+    probabilities = ig_bayes.held_out(corpus, evidence)
+    probabilities[gold] = 0
+    rows = np.unique(gold.rows)
+    probabilities = probabilities[rows]
     senses, doubts = probabilities.argmax(axis=1), probabilities.max(axis=1)
     ranked = np.argsort(-doubts, kind="stable")[: np.count_nonzero(doubts >= MIN_DOUBT)]
     return [Doubt(int(rows[line]), int(senses[line]), float(doubts[line])) for line in ranked]

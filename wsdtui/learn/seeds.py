@@ -1,20 +1,16 @@
 """Finds the contexts that seed collocations match."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from weakref import proxy
 
 import numpy as np
 
 from wsdtui.domain.seeds import SeedPattern
 from wsdtui.learn.corpus import Corpus, Roots
-from wsdtui.learn.evidence import Evidence, Pairs
+from wsdtui.learn.evidence import Evidence, Pairs, sole_matches
 from wsdtui.text.languages import HAN
 from wsdtui.text.roots import lemmatiser, stemmer
 from wsdtui.text.segmentation import words_of
 from wsdtui.text.windows import Windows
-
-_REMEMBERED_SEEDS = 256
 
 # The places in `Windows.words` of the first and the last word of each occurrence.
 _Occurrences = tuple[np.ndarray, np.ndarray]
@@ -37,14 +33,12 @@ def seed_matches(corpus: Corpus, evidence: Evidence) -> np.ndarray:
 
 def seeded(corpus: Corpus, evidence: Evidence) -> Pairs:
     """The decision list: open rows whose seeds point to one sense, which nobody rejected."""
-    matched = seed_matches(corpus, evidence)
-    rows = np.flatnonzero(matched.sum(axis=1) == 1)
-    return evidence.allowed(Pairs(rows, np.nonzero(matched[rows])[1]), corpus.size)
+    return evidence.allowed(sole_matches(seed_matches(corpus, evidence)), corpus.size)
 
 
 def seed_rows(corpus: Corpus, pattern: SeedPattern, window: int) -> np.ndarray:
-    """The sorted rows that match. Remembered, since every retraining asks again."""
-    return corpus.part(_remembering_search)(pattern, window)
+    """The sorted rows that match."""
+    return corpus.remember(_search, (pattern, window))
 
 
 def same_root(corpus: Corpus, word: str) -> np.ndarray:
@@ -64,12 +58,8 @@ def _sharing(
     return shared
 
 
-def _remembering_search(owner: Corpus) -> Callable[[SeedPattern, int], np.ndarray]:
-    corpus = proxy(owner)  # a cycle would keep a large corpus in memory after its last use
-    return lru_cache(_REMEMBERED_SEEDS)(lambda pattern, window: _search(corpus, pattern, window))
-
-
-def _search(corpus: Corpus, pattern: SeedPattern, window: int) -> np.ndarray:
+def _search(corpus: Corpus, query: tuple[SeedPattern, int]) -> np.ndarray:
+    pattern, window = query
     windows = corpus.windows
     words = words_of(pattern.text)
     if not words:

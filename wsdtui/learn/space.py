@@ -1,71 +1,192 @@
-"""Places each context in a dense space where similar uses lie close together."""
+"""Places each context in a dense space where similar uses lie close together.
+
+A point has two halves of unit length: what the context says, and where it lies in the graph of
+its neighbours. No label is used, so the space is computed once and cached.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, diags_array, hstack
 
+from wsdtui.learn import graph
 from wsdtui.learn.corpus import Arrays, Corpus
-from wsdtui.learn.features import collocation_matrix, word_matrix
-from wsdtui.learn.positions import DECAY
+from wsdtui.learn.features import (
+    NEARNESS,
+    Sparse,
+    character_matrix,
+    collocation_matrix,
+    row_sums,
+    word_matrix,
+)
 from wsdtui.learn.sampling import blocks, sample
 
-LANDMARKS = 4000
+LANDMARKS = 4000  # the rows that the graph is built on; every other row is placed among them
+FITTED_ROWS = 10_000  # the rows that the axes of the text are found on
+TEXT_AXES = 150
+ENCODER_AXES = 200
+MIN_COVERAGE = 0.5  # vectors for fewer of the rows than this are not used yet
+
+# How much each kind of feature counts beside the words, which count 1.
+COLLOCATION_SHARE = 0.55
+CHARACTER_SHARE = 1.0
+# And how much each part counts beside the target's vector.
+PASSAGE_SHARE = 1.5
+TEXT_SHARE = 1.0
+
+_LEVELS = 127  # coordinates are stored in one byte
+_POWER_STEPS = 3
+
+_Reader = Callable[[np.ndarray], np.ndarray]  # from rows to a line for each
 
 
 class Space(NamedTuple):
-    codes: np.ndarray
-    covered: np.ndarray
-    landmarks: np.ndarray
+    content: np.ndarray  # int8, rows by axes
+    place: np.ndarray  # int8, rows by the graph's axes
+    covered: np.ndarray  # the rows that have a point; the others are all zeros
+    encoded: bool  # whether an encoder had a part in it
 
     def points(self, rows: np.ndarray | slice) -> np.ndarray:
-        return self.codes[rows].astype(np.float32) / 127
+        return _decode(np.hstack([self.content[rows], self.place[rows]]))
+
+    def places(self, rows: np.ndarray | slice) -> np.ndarray:
+        return _decode(self.place[rows])
 
     def times(self, matrix: np.ndarray) -> np.ndarray:
-        return np.concatenate([self.points(block) @ matrix for block in blocks(len(self.codes))])
+        """Every point times the matrix."""
+        scaled = (matrix / _LEVELS).astype(np.float32)
+        upper, lower = np.split(scaled, [self.content.shape[1]])
+        product = np.empty((len(self.content), matrix.shape[1]), np.float32)
+        for block in blocks(len(product)):
+            product[block] = self.content[block].astype(np.float32) @ upper
+            product[block] += self.place[block].astype(np.float32) @ lower
+        return product
 
 
 def unit(points: np.ndarray) -> np.ndarray:
-    scaled: np.ndarray = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-6)
+    scaled: np.ndarray = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-4)
     return scaled
 
 
 def text_space(corpus: Corpus) -> Space:
+    """Latent semantic analysis of the words and collocations around the target."""
+
     def compute() -> Arrays:
         rows = np.arange(corpus.size)
-        x = csr_array(hstack([word_matrix(corpus, DECAY), corpus.part(collocation_matrix)]))
-        fitted = x[sample(rows, LANDMARKS)]
-        frequency = (fitted > 0).sum(axis=0)
-        idf = (np.log((fitted.shape[0] + 1) / (frequency + 1)) + 1) * (frequency > 1)
-        fitted = fitted * idf.astype(np.float32)
-        basis = np.random.default_rng(0).standard_normal((fitted.shape[0], 150), np.float32)
-        for _ in range(2):
-            basis = np.linalg.qr(fitted @ (fitted.T @ basis))[0]
-        axes = unit((fitted.T @ basis).T).T * idf[:, None].astype(np.float32)
-        return _place(corpus.size, rows, lambda some: x[some] @ axes)
+        return _arrange(corpus.size, rows, _text_reader(corpus, sample(rows, FITTED_ROWS)))
 
-    return Space(**corpus.cache("text-space.0", compute))
+    return Space(**corpus.cache(f"text-space.1.{corpus.lang}", compute), encoded=False)
 
 
 def best_space(corpus: Corpus) -> Space:
+    """The encoder's space where there are vectors enough. It may leave some rows out."""
     vectors = corpus.vectors
-    if vectors is None or len(vectors.rows) < max(corpus.size, 1):
+    if vectors is None or len(vectors.rows) < max(MIN_COVERAGE * corpus.size, 1):
         return corpus.part(text_space)
-    return Space(
-        **corpus.cache(
-            f"encoder-space.0@{vectors.stamp}",
-            lambda: _place(corpus.size, vectors.rows, vectors.read),
-        )
-    )
+
+    def compute() -> Arrays:
+        rows = np.asarray(vectors.rows)
+        read = _encoder_reader(vectors.read, corpus.part(text_space), sample(rows, LANDMARKS))
+        return _arrange(corpus.size, rows, read)
+
+    name = f"encoder-space.1.{corpus.lang}@{vectors.stamp}"
+    return Space(**corpus.cache(name, compute), encoded=True)
 
 
-def _place(size: int, rows: np.ndarray, read: Callable[[np.ndarray], np.ndarray]) -> Arrays:
-    landmarks = sample(rows, LANDMARKS)
-    points = unit(read(landmarks))
-    centre = points.mean(axis=0)
-    axes = np.linalg.svd(points - centre, full_matrices=False)[2][:200].T
-    codes = np.zeros((size, axes.shape[1]), np.int8)
+def complete_space(corpus: Corpus) -> Space:
+    """The best space that has a point for every row."""
+    space = corpus.part(best_space)
+    return space if len(space.covered) == corpus.size else corpus.part(text_space)
+
+
+def _arrange(size: int, rows: np.ndarray, read: _Reader) -> Arrays:
+    landmarks = read(sample(rows, LANDMARKS))
+    # Copies of one text would be each other's only neighbours, and cut the graph into pieces.
+    landmarks = landmarks[np.sort(np.unique(_encode(landmarks), axis=0, return_index=True)[1])]
+    coordinates = graph.spectral_coordinates(graph.nearest(landmarks, landmarks))
+    content = np.zeros((size, landmarks.shape[1]), np.int8)
+    place = np.zeros((size, coordinates.shape[1]), np.int8)
     for block in blocks(len(rows)):
-        codes[rows[block]] = np.rint(127 * unit((unit(read(rows[block])) - centre) @ axes))
-    return {"codes": codes, "covered": rows, "landmarks": landmarks}
+        points = read(rows[block])
+        content[rows[block]] = _encode(points)
+        place[rows[block]] = _encode(unit(graph.nearest(points, landmarks) @ coordinates))
+    return {"content": content, "place": place, "covered": rows.astype(np.int32)}
+
+
+def _text_reader(corpus: Corpus, fitted: np.ndarray) -> _Reader:
+    def counts(rows: np.ndarray) -> list[Sparse]:
+        words = word_matrix(corpus, NEARNESS, rows)
+        words.sum_duplicates()
+        return [words, words @ corpus.part(character_matrix), collocation_matrix(corpus, rows)]
+
+    # Each kind's columns that at least two rows share, weighted by inverse document frequency.
+    selectors = []
+    for kind, matrix in enumerate(counts(fitted)):
+        frequency = np.bincount(matrix.indices[matrix.data > 0], minlength=matrix.shape[1])
+        rarity = np.log((len(fitted) + 1) / (frequency + 1)) + 1
+        weights = rarity if kind < 2 else np.ones_like(rarity)  # common collocations say most
+        selectors.append(csr_array(diags_array(weights.astype(np.float32)))[:, frequency > 1])
+
+    def features(rows: np.ndarray) -> Sparse:
+        parts = []
+        shares = (1, CHARACTER_SHARE, COLLOCATION_SHARE)
+        for matrix, selector, share in zip(counts(rows), selectors, shares, strict=True):
+            part = matrix @ selector
+            lengths = np.sqrt(row_sums(part.power(2)))
+            part.data *= np.repeat(share / np.maximum(lengths, 1e-6), np.diff(part.indptr))
+            parts.append(part)
+        return hstack(parts, format="csr")
+
+    matrix = features(fitted)
+    axes = _singular_axes(matrix)
+    centre = (matrix @ axes).mean(axis=0)
+    return lambda rows: unit(features(rows) @ axes - centre)
+
+
+def _singular_axes(matrix: Sparse) -> np.ndarray:
+    """A basis for the leading right singular vectors, by randomised subspace iteration."""
+    size, width = matrix.shape
+    if not width:
+        return np.zeros((0, 1), np.float32)
+    if size <= TEXT_AXES:
+        return _orthonormal(matrix.T.toarray())
+    sketch = np.random.default_rng(0).standard_normal((size, TEXT_AXES), np.float32)
+    for _ in range(_POWER_STEPS):
+        sketch = _orthonormal(matrix @ (matrix.T @ sketch))
+    return _orthonormal(matrix.T @ sketch)
+
+
+def _orthonormal(columns: np.ndarray) -> np.ndarray:
+    """A basis for the columns' span. Several times faster than QR on a tall matrix."""
+    precise = columns.astype(np.float64)
+    values, vectors = np.linalg.eigh(precise.T @ precise)
+    kept = values > values[-1] * 1e-10
+    return np.asarray(precise @ (vectors[:, kept] / np.sqrt(values[kept])), np.float32)
+
+
+def _encoder_reader(read: _Reader, text: Space, fitted: np.ndarray) -> _Reader:
+    """The target's vector, the passage's and the text's own content, on their principal axes."""
+    vectors = read(fitted)
+    centre = vectors.mean(axis=0)
+
+    def joined(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        target, passage = map(unit, np.array_split(vectors - centre, 2, axis=1))
+        return np.hstack(
+            [target, PASSAGE_SHARE * passage, TEXT_SHARE * _decode(text.content[rows])]
+        )
+
+    points = joined(fitted, vectors)
+    if len(points) < points.shape[1]:
+        axes = np.linalg.svd(points, full_matrices=False)[2][:ENCODER_AXES].T
+    else:
+        axes = np.linalg.eigh(points.T @ points)[1][:, -ENCODER_AXES:]
+    return lambda rows: unit(joined(rows, read(rows)) @ axes)
+
+
+def _encode(points: np.ndarray) -> np.ndarray:
+    return np.asarray(np.rint(points * _LEVELS), np.int8)
+
+
+def _decode(codes: np.ndarray) -> np.ndarray:
+    return codes * np.float32(1 / _LEVELS)

@@ -69,7 +69,7 @@ def strongest_collocations(
     rows, members = _members(evidence.gold.plus(seeded(corpus, evidence)), len(evidence.senses))
     if not len(rows):
         return found
-    matrices = (presence(corpus, rows), corpus.part(collocation_matrix)[rows])
+    matrices = (presence(corpus, rows), collocation_matrix(corpus, rows))
     counts = np.vstack([matrix.T @ members for matrix in matrices])
     totals = np.concatenate([matrix.sum(axis=0) for matrix in matrices])
     sizes = members.sum(axis=0)

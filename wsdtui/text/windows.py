@@ -28,19 +28,20 @@ class Windows(NamedTuple):
     bounds: np.ndarray
     near: np.ndarray  # (rows, 2 * NEAR + 1) indexes into `forms`, the target in the middle
 
-    def slice(self, row: int) -> slice:
+    def stretch(self, row: int) -> slice:
         return slice(self.bounds[row], self.bounds[row + 1])
 
     def rows_of(self, places: np.ndarray) -> np.ndarray:
         """The row that owns each of these places in `words`."""
         return np.searchsorted(self.bounds, places, side="right") - 1
 
-    def places_of(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The places of these rows' words, and for each the index of its row in `rows`."""
-        lengths = self.bounds[rows + 1] - self.bounds[rows]
-        owners = np.repeat(np.arange(len(rows)), lengths)
-        shifts = self.bounds[rows] - (np.cumsum(lengths) - lengths)
-        return np.arange(len(owners)) + shifts[owners], owners
+    def places_of(self, rows: np.ndarray | slice) -> tuple[np.ndarray | slice, np.ndarray]:
+        """The places of these rows' words, and the bounds of each row among those places."""
+        starts, ends = self.bounds[:-1][rows], self.bounds[1:][rows]
+        bounds = np.append(0, np.cumsum(ends - starts)).astype(np.int32)
+        if isinstance(rows, slice) and len(starts):
+            return slice(starts[0], ends[-1]), bounds
+        return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], ends - starts), bounds
 
 
 def read_windows(spans: Iterable[Span]) -> Windows:

@@ -102,7 +102,7 @@ def shares(labels: Pairs, size: int, senses: int) -> np.ndarray:
 def word_terms(corpus: Corpus, row: int, scores: np.ndarray) -> list[Term]:
     """A term for each word around the target, given a line of scores for each of the row's."""
     windows = corpus.windows
-    places = windows.slice(row)
+    places = windows.stretch(row)
     forms = [windows.forms[word] for word in windows.words[places].tolist()]
     around = np.flatnonzero(windows.positions[places]).tolist()
     return [Term(forms[index], scores[index], (forms[index],)) for index in around]

@@ -21,7 +21,7 @@ def train(corpus: Corpus, evidence: Evidence, labels: Pairs) -> Fit:
     log_prior = np.log(np.maximum(sizes / sizes.sum(), _NEVER))
 
     def terms(row: int) -> list[Term]:
-        scores = log_likelihoods[corpus.terms[corpus.windows.slice(row)]]
+        scores = log_likelihoods[corpus.terms[corpus.windows.stretch(row)]]
         return [Term("sense frequency", log_prior), *word_terms(corpus, row, scores)]
 
     return Fit(posterior(bags @ log_likelihoods + log_prior, evidence.rejected), terms)

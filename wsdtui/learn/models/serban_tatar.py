@@ -57,7 +57,7 @@ def score(corpus: Corpus, evidence: Evidence, solved: Pairs, word_sets: np.ndarr
     log_prior = np.log(np.maximum(sizes / sizes.sum(), _NEVER))
 
     def terms(row: int) -> list[Term]:
-        lines = scores[corpus.terms[corpus.windows.slice(row)]]
+        lines = scores[corpus.terms[corpus.windows.stretch(row)]]
         return [Term("sense frequency", log_prior), *word_terms(corpus, row, lines)]
 
     return Fit(posterior(bags @ scores + log_prior, evidence.rejected), terms)

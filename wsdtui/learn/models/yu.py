@@ -32,7 +32,7 @@ def train(corpus: Corpus, evidence: Evidence, labels: Pairs) -> Fit:
 
     def terms(row: int) -> list[Term]:
         windows = corpus.windows
-        places = windows.slice(row)
+        places = windows.stretch(row)
         words = windows.words[places][_in_window(windows.positions[places])]
         columns = placed.indices[placed.indptr[row] : placed.indptr[row + 1]]
         found = [Term("sense frequency", log_prior)]

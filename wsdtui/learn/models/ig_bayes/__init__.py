@@ -1,0 +1,110 @@
+"""The default model: a weighted sum of Bayesian views, with weights learned by information gain.
+
+`training` turns evidence into weighted examples. `views` score the senses by similar contexts,
+words, collocations and document. `stages` train and weigh the views, first on people's evidence
+and then on guesses too. `confidence` makes the probabilities honest.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wsdtui.learn.corpus import Corpus
+from wsdtui.learn.evidence import Evidence, Pairs
+from wsdtui.learn.features import NEARNESS
+from wsdtui.learn.models.fit import Fit, Term, posterior, uninformed
+from wsdtui.learn.models.ig_bayes import confidence
+from wsdtui.learn.models.ig_bayes.stages import Stage, train_stages
+from wsdtui.learn.models.ig_bayes.training import Training, gather
+from wsdtui.learn.models.ig_bayes.views import BANDS
+from wsdtui.learn.space import MIN_COVERAGE, Space, best_space, complete_space
+
+
+def train(corpus: Corpus, evidence: Evidence) -> Fit:
+    """The model as it stands after the last round. Needs at least two senses."""
+    return _combine(corpus, evidence, _runs(corpus, evidence), -1)
+
+
+def rounds(corpus: Corpus, evidence: Evidence) -> Iterator[Fit]:
+    """The model after each stage of self-training."""
+    runs = _runs(corpus, evidence)
+    for number in range(max((len(run.stages) for run in runs), default=1)):
+        yield _combine(corpus, evidence, runs, number)
+
+
+def held_out(corpus: Corpus, evidence: Evidence) -> np.ndarray:
+    """Every row's probabilities, each gold row's as if its own label were not known."""
+    return _combine(corpus, evidence, _runs(corpus, evidence), -1, hold_out=True).probabilities
+
+
+def position_weights(corpus: Corpus, evidence: Evidence) -> np.ndarray:
+    """The weight of a word at each of POSITIONS, relative to their mean."""
+    runs = _runs(corpus, evidence) if corpus.size and len(evidence.senses) > 1 else []
+    weights = NEARNESS * runs[-1].stages[-1].band_weights[BANDS] if runs else NEARNESS
+    return np.asarray(weights / weights.mean())
+
+
+class _Run:
+    """The stages trained in one space."""
+
+    def __init__(self, corpus: Corpus, space: Space, training: Training) -> None:
+        self.space = space
+        self.stages = list(train_stages(corpus, space, training))
+        self._training = training
+        self._novelties = confidence.novelty(space, training)
+        self._scales = confidence.score_scales(space, training, self.stages[0], self._novelties)
+
+    def fit(self, number: int, rejected: Pairs, hold_out: bool) -> Fit:
+        first, last = self.stages[0], self.stages[min(number, len(self.stages) - 1)]
+        own = self._probabilities(last, rejected, hold_out)
+        winners = own.argmax(axis=1)
+        if last is not first:
+            own *= 1 - confidence.FIRST_STAGE_SHARE
+            own += confidence.FIRST_STAGE_SHARE * self._probabilities(first, rejected, hold_out)
+        probabilities = confidence.hedge(own, self._training, self._novelties, rejected)
+
+        def terms(row: int) -> list[Term]:
+            stage = last if winners[row] == probabilities[row].argmax() else first
+            return stage.terms(row, self._scale(stage) * float(self._scales[row]))
+
+        return Fit(probabilities, terms)
+
+    def _probabilities(self, stage: Stage, rejected: Pairs, hold_out: bool) -> np.ndarray:
+        scores = stage.scores()
+        if hold_out:
+            scores[self._training.rows] = stage.held_out
+        scores *= self._scale(stage) * self._scales[:, None]
+        return posterior(scores, rejected)
+
+    def _scale(self, stage: Stage) -> float:
+        return confidence.FIRST_STAGE_SCALE if stage is self.stages[0] else 1.0
+
+
+def _runs(corpus: Corpus, evidence: Evidence) -> list[_Run]:
+    """A run for all the rows. If only some rows have vectors, a second run for those."""
+    whole, best = corpus.part(complete_space), corpus.part(best_space)
+    training = gather(corpus, evidence, whole.covered)
+    if not training.weight:
+        return []
+    runs = [_Run(corpus, whole, training)]
+    if best is not whole:
+        embedded = gather(corpus, evidence, best.covered)
+        # Vectors are of no use while most of the examples lack them.
+        if embedded.weight >= MIN_COVERAGE * training.weight:
+            runs.append(_Run(corpus, best, embedded))
+    return runs
+
+
+def _combine(
+    corpus: Corpus, evidence: Evidence, runs: list[_Run], number: int, hold_out: bool = False
+) -> Fit:
+    if not runs:
+        return uninformed(corpus, evidence)
+    fits = [run.fit(number, evidence.rejected, hold_out) for run in runs]
+    if len(fits) == 1:
+        return fits[0]
+    whole, part = fits
+    embedded = np.zeros(corpus.size, bool)
+    embedded[runs[1].space.covered] = True
+    probabilities = np.where(embedded[:, None], part.probabilities, whole.probabilities)
+    return Fit(probabilities, lambda row: (part if embedded[row] else whole).terms(row))
