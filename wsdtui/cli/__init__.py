@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs when it runs, so that each starts quickly."""
 
+import gc
 import os
 import sys
 from typing import Any
@@ -13,6 +14,8 @@ from wsdtui.text.display import printable
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # Imports and exports make millions of short-lived records, and none is in a cycle.
+        gc.set_threshold(100_000)
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()

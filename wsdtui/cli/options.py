@@ -55,7 +55,7 @@ _READING = (
         "columns",
         multiple=True,
         metavar="ROLE=NAME",
-        help=f"A table's column, by header or number, for: {', '.join(COLUMN_ROLES)}.",
+        help=f"A table's column, by header, number or `none`, for: {', '.join(COLUMN_ROLES)}.",
     ),
 )
 

@@ -32,14 +32,14 @@ def timestamp(ago: timedelta = timedelta()) -> str:
 def begin(
     db: Project, annotator: str, kind: Kind, word: int | None, summary: str, state: str = "done"
 ) -> int:
-    return db.add(
+    return db.execute(
         "INSERT INTO actions (annotator, kind, word, summary, at, state) VALUES (?, ?, ?, ?, ?, ?)",
         *(annotator, kind, word, summary, timestamp(), state),
     )
 
 
 def set_state(db: Project, action: int, state: str) -> None:
-    db.execute("UPDATE actions SET state = ? WHERE id = ?", [state, action])
+    db.execute("UPDATE actions SET state = ? WHERE id = ?", state, action)
 
 
 def edit(db: Project, action: int, table: str, rowid: int, **values: object) -> None:
@@ -47,15 +47,15 @@ def edit(db: Project, action: int, table: str, rowid: int, **values: object) -> 
     edits = _edits(db, action)
     for column, after in values.items():
         edits.append([table, rowid, column, _cell(db, table, rowid, column), after])
-    db.table(table).update(rowid, values)
-    db.table("actions").update(action, {"edits": to_json(edits)})
+    db.utils.table(table).update(rowid, values)
+    db.utils.table("actions").update(action, {"edits": to_json(edits)})
 
 
 def reverse(db: Project, action: Action) -> None:
     for table, rowid, column, before, after in reversed(_edits(db, action.id)):
         if _cell(db, table, rowid, column) != after:
             raise UserError(f"Cannot undo '{action.summary}': it has been changed again since.")
-        db.table(table).update(rowid, {column: before})
+        db.utils.table(table).update(rowid, {column: before})
     set_state(db, action.id, "undone")
 
 
@@ -85,4 +85,4 @@ def _edits(db: Project, action: int) -> list[list[Any]]:
 
 
 def _cell(db: Project, table: str, rowid: int, column: str) -> Any:
-    return db.table(table).get(rowid)[column]
+    return db.utils.table(table).get(rowid)[column]

@@ -37,12 +37,12 @@ def save(
     record = {"word": word, "run": run, "at": timestamp(), "confidence": confidence}
     with db.writing():
         record["after_judgment"] = judgments.newest_id(db)
-        audit = db.table("audits").insert(record).last_pk
+        audit = db.utils.table("audits").insert(record).last_pk
     for batch in batched(snapshot, 50_000):
         with db.writing():
             db.add_many("audit_items", [(audit, *item, drawn.get(item[0])) for item in batch])
     with db.writing():
-        db.execute("UPDATE audits SET complete = 1 WHERE id = ?", [audit])
+        db.execute("UPDATE audits SET complete = 1 WHERE id = ?", audit)
 
 
 def sample(db: Project, audit: int) -> dict[int, int]:

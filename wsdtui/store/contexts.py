@@ -7,7 +7,10 @@ import orjson
 
 from wsdtui.domain.errors import UserError, unknown
 from wsdtui.domain.records import Context
+from wsdtui.store import judgments, proposals
 from wsdtui.store.database import LISTED, Project, batched, to_json
+from wsdtui.store.runs import Run
+from wsdtui.store.senses import Inventory
 from wsdtui.store.words import Word
 
 _LIVE = "+contexts.action IN live_imports"
@@ -19,28 +22,50 @@ _SELECT = (
 )
 
 
-def _records(rows: Sequence[Any]) -> dict[int, Context]:
+def _records(
+    db: Project, inventory: Inventory, run: Run | None, page: Sequence[Any]
+) -> dict[int, Context]:
+    rows = [row[0] for row in page]
+    judged = judgments.load(db, inventory, rows).get
+    proposed = proposals.load(db, inventory, run, rows).get
     return {
-        row: Context(
-            word,
-            text,
-            start,
-            end,
-            name,
-            doc,
-            _NO_META if meta == "{}" else orjson.loads(meta),
-            starred=bool(starred),
+        row: Context._make(
+            (
+                word,
+                text,
+                start,
+                end,
+                name,
+                doc,
+                _NO_META if meta == "{}" else orjson.loads(meta),
+                "",
+                tuple(judged(row, ())),
+                tuple(proposed(row, ())),
+                starred == 1,
+            )
         )
-        for row, word, text, start, end, name, doc, meta, starred in rows
+        for row, word, text, start, end, name, doc, meta, starred in page
     }
 
 
-def load(db: Project, rows: Sequence[int]) -> dict[int, Context]:
-    return _records(db.rows(f"{_SELECT} AND row IN {LISTED}", to_json(rows)))
+def load(
+    db: Project, inventory: Inventory, run: Run | None, rows: Sequence[int]
+) -> dict[int, Context]:
+    """Contexts with their judgments, and with the proposals of this run and of agents."""
+    sql = f"{_SELECT} AND +word = ? AND row IN {LISTED}"
+    return _records(db, inventory, run, db.rows(sql, inventory.word, to_json(rows)))
 
 
-def pages(db: Project, word: int) -> Iterator[dict[int, Context]]:
-    return map(_records, db.pages(f"{_SELECT} AND word = ?", "row", word))
+def pages(db: Project, inventory: Inventory, run: Run | None) -> Iterator[dict[int, Context]]:
+    """All of a word's contexts, as `load` gives them."""
+    for page in db.pages(f"{_SELECT} AND word = ?", "row", inventory.word):
+        yield _records(db, inventory, run, page)
+
+
+def spans(db: Project, rows: Sequence[int]) -> list[Any]:
+    """(row, word, text, start, end) for each."""
+    sql = f"SELECT row, word, text, start, end FROM contexts WHERE row IN {LISTED} AND {_LIVE}"
+    return db.rows(sql, to_json(rows))
 
 
 def columns(db: Project, word: Word, names: str) -> Iterator[list[Any]]:

@@ -9,15 +9,21 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import orjson
 
 from wsdtui.domain.errors import UserError
-from wsdtui.store import schema
+from wsdtui.domain.imports import importing_without
 
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+APPLICATION_ID = 0x57534454  # "WSDT"
+FORMAT_VERSION = 1  # the number of migrations in schema.py
 LOCK_WAIT_SECONDS = 120
 PAGE_ROWS = 5000
 # One parameter holds a whole list, so that no list is too long for SQLite.
@@ -58,7 +64,7 @@ def is_database(path: Path) -> bool:
         return file.read(16) == b"SQLite format 3\0"
 
 
-class Project(schema.Database):
+class Project:
     """An open project file."""
 
     def __init__(self, path: Path, create: bool = False) -> None:
@@ -66,17 +72,32 @@ class Project(schema.Database):
         _check_path(path, create)
         with self._explained():
             connection = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
-            super().__init__(connection, execute_plugins=False)
+            self.conn = connection
             try:
                 connection.execute("PRAGMA foreign_keys = ON")
                 connection.execute("PRAGMA synchronous = FULL")
                 # A batch that fits the cache keeps readers out only while it commits.
                 connection.execute("PRAGMA cache_size = -65536")
-                if self._format_version(create) < schema.FORMAT_VERSION:
+                if self._format_version(create) < FORMAT_VERSION:
                     self._migrate(create)
             except BaseException:
                 connection.close()
                 raise
+
+    @cached_property
+    def utils(self) -> "Database":
+        """sqlite-utils on this connection. It loads on first use, which labelling never makes."""
+        with importing_without("numpy", "pandas"):
+            from sqlite_utils import Database
+
+        return Database(self.conn, execute_plugins=False)
+
+    def close(self) -> None:
+        self.conn.close()
+
+    def execute(self, sql: str, *parameters: object) -> int:
+        """Run one statement inside `writing`. For an INSERT, returns the new row's id."""
+        return self.conn.execute(sql, parameters).lastrowid or 0
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         with self._explained():
@@ -98,10 +119,6 @@ class Project(schema.Database):
                 return
             last = page[-1][0]
 
-    def add(self, sql: str, *parameters: object) -> int:
-        """Run one INSERT and return the new row's id."""
-        return self.conn.execute(sql, parameters).lastrowid or 0
-
     def add_many(self, table: str, rows: Sequence[Sequence[object]], verb: str = "INSERT") -> None:
         if rows:
             marks = ", ".join("?" * len(rows[0]))
@@ -117,9 +134,9 @@ class Project(schema.Database):
             try:
                 self._take_write_lock()
                 yield
-                self.commit()
+                self.conn.commit()
             except BaseException:
-                self.rollback()
+                self.conn.rollback()
                 raise
 
     def version_of_others(self) -> int:
@@ -167,12 +184,12 @@ class Project(schema.Database):
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
             "FROM pragma_application_id, pragma_user_version"
         )
-        if application != schema.APPLICATION_ID and (tables or not create):
+        if application != APPLICATION_ID and (tables or not create):
             raise UserError(f"{self.path} {_PROBLEMS[sqlite3.SQLITE_NOTADB]}")
-        if version > schema.FORMAT_VERSION:
+        if version > FORMAT_VERSION:
             raise UserError(
                 f"{self.path} was written by a newer wsdtui (format {version}; this one reads "
-                f"up to {schema.FORMAT_VERSION}). Upgrade wsdtui to open it."
+                f"up to {FORMAT_VERSION}). Upgrade wsdtui to open it."
             )
         return int(version)
 
@@ -180,13 +197,16 @@ class Project(schema.Database):
         with self.writing():
             # Asked again under the lock, since someone else may have just migrated.
             version = self._format_version(create)
-            if version == schema.FORMAT_VERSION:
+            if version == FORMAT_VERSION:
                 return
             if version:
                 self.back_up(self.path.with_name(f"{self.path.name}.format-{version}.bak"))
-            schema.migrations.apply(self)
-            self.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-            self.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+            utils = self.utils  # loads sqlite-utils the quick way, before the schema does
+            from wsdtui.store.schema import migrations
+
+            migrations.apply(utils)
+            self.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     @contextmanager
     def _explained(self, path: Path | None = None) -> Iterator[None]:

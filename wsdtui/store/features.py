@@ -26,7 +26,8 @@ def use_vectors(db: Project, words: Sequence[int], encoder: str) -> None:
         db.execute(
             "UPDATE words SET encoder = ?1, embedded_through = (SELECT coalesce(max(context), 0) "
             f"FROM vectors WHERE word = words.id AND encoder = ?1) WHERE id IN {LISTED}",
-            [encoder, to_json(words)],
+            encoder,
+            to_json(words),
         )
 
 
@@ -56,4 +57,4 @@ def write_cache(db: Project, word: int, name: str, stamp: str, data: memoryview)
             db.add_many("caches", [(word, name, stamp, checksum, part, chunk)], "REPLACE")
             if start == starts[-1]:
                 sql = "DELETE FROM caches WHERE word = ? AND name = ? AND part > ?"
-                db.execute(sql, [word, name, part])
+                db.execute(sql, word, name, part)

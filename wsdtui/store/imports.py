@@ -35,7 +35,7 @@ def beat(db: Project, action: int) -> None:
     """Call in each of the import's transactions, to show that it lives and still has its turn."""
     if db.value("SELECT state FROM actions WHERE id = ?", action) != "pending":
         raise UserError("This import stalled, and another took its turn. Run it again.")
-    db.execute("UPDATE imports SET heartbeat = ? WHERE action = ?", [time.time(), action])
+    db.execute("UPDATE imports SET heartbeat = ? WHERE action = ?", time.time(), action)
 
 
 def clear_leftovers(db: Project, running: int) -> None:
@@ -48,12 +48,12 @@ def clear_leftovers(db: Project, running: int) -> None:
             with db.writing():
                 beat(db, running)
                 for table in ("outcomes", "judgments", "agent_proposals", "vectors"):
-                    db.execute(f"DELETE FROM {table} WHERE context BETWEEN ? AND ?", span)
-                db.execute("DELETE FROM contexts WHERE row BETWEEN ? AND ?", span)
+                    db.execute(f"DELETE FROM {table} WHERE context BETWEEN ? AND ?", *span)
+                db.execute("DELETE FROM contexts WHERE row BETWEEN ? AND ?", *span)
         with db.writing():
-            db.execute("DELETE FROM imports WHERE action = ?", [action])
-            db.execute("DELETE FROM holdings WHERE action = ?", [action])
-            db.execute("DELETE FROM tallies WHERE import = ?", [action])
+            db.execute("DELETE FROM imports WHERE action = ?", action)
+            db.execute("DELETE FROM holdings WHERE action = ?", action)
+            db.execute("DELETE FROM tallies WHERE import = ?", action)
     if leftovers:
         with db.writing():
             db.execute(
@@ -83,7 +83,7 @@ def withdraw(db: Project, action: actions.Action) -> None:
     if db.value("SELECT 1 FROM audit_items WHERE context BETWEEN ? AND ? LIMIT 1", *span):
         raise UserError(f"Cannot undo '{action.summary}': an audit covers its contexts.")
     for table in ("proposals", "agent_proposals", "vectors"):
-        db.execute(f"DELETE FROM {table} WHERE context BETWEEN ? AND ?", span)
+        db.execute(f"DELETE FROM {table} WHERE context BETWEEN ? AND ?", *span)
 
 
 def _is_alive(host: str, process: int, heartbeat: float) -> bool:

@@ -80,7 +80,7 @@ def refresh(db: Project, inventory: Inventory, rows: Iterable[int], pending: int
     for batch in batched(rows):
         listed = to_json(batch)
         imports = dict(db.rows(f"SELECT row, action FROM contexts WHERE row IN {LISTED}", listed))
-        db.conn.execute(f"DELETE FROM outcomes WHERE context IN {LISTED}", [listed])
+        db.execute(f"DELETE FROM outcomes WHERE context IN {LISTED}", listed)
         judged = load(db, inventory, batch, pending)
         outcomes = ((row, imports[row], derive(judged.get(row, ()))) for row in imports)
         save_outcomes(db, inventory, outcomes)

@@ -25,7 +25,7 @@ def settings(db: Project) -> Settings:
 def save_settings(db: Project, new: Settings) -> None:
     with db.writing():
         rows = [{"name": name, "value": to_json(value)} for name, value in new._asdict().items()]
-        db.table("settings").upsert_all(rows, pk="name")
+        db.utils.table("settings").upsert_all(rows, pk="name")
 
 
 def place(db: Project, annotator: str) -> tuple[int | None, dict[str, Any]]:

@@ -85,5 +85,5 @@ def _prune(db: Project, word: int) -> None:
     sql = "SELECT id FROM runs WHERE word = ? AND NOT pruned ORDER BY id DESC LIMIT -1 OFFSET ?"
     for run in db.column(sql, word, RUNS_KEPT):
         with db.writing():
-            db.table("runs").update(run, {"pruned": True})
-            db.execute("DELETE FROM proposals WHERE run = ?", [run])
+            db.utils.table("runs").update(run, {"pruned": True})
+            db.execute("DELETE FROM proposals WHERE run = ?", run)

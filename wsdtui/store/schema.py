@@ -1,14 +1,6 @@
 """The project format, as migrations. A released migration is never edited: add another."""
 
-from wsdtui.domain.imports import importing_without
-
-with importing_without("numpy", "pandas"):
-    from sqlite_utils import Database, Migrations
-
-__all__ = ["APPLICATION_ID", "FORMAT_VERSION", "Database", "migrations"]
-
-APPLICATION_ID = 0x57534454  # "WSDT"
-FORMAT_VERSION = 1
+from sqlite_utils import Database, Migrations
 
 migrations = Migrations("wsdtui")
 

@@ -94,14 +94,16 @@ class Inventory:
 
 
 def add_sense(db: Project, word: int, action: int, sense: Sense) -> int:
-    return db.add(
+    return db.execute(
         "INSERT INTO senses (word, action, name, gloss, examples) VALUES (?, ?, ?, ?, ?)",
         *(word, action, sense.name, sense.gloss, to_json(sense.examples)),
     )
 
 
 def add_seed(db: Project, word: int, action: int, sense: int, pattern: str) -> None:
-    db.table("seeds").insert({"word": word, "action": action, "sense": sense, "pattern": pattern})
+    db.utils.table("seeds").insert(
+        {"word": word, "action": action, "sense": sense, "pattern": pattern}
+    )
 
 
 def seeds(db: Project, inventory: Inventory, removed_too: bool = False) -> list[StoredSeed]:

@@ -82,7 +82,10 @@ def create(db: Project, name: str, lang: str) -> Word:
     db.execute(
         "INSERT INTO words (name, lemma, pos, lang, seed_window) VALUES (?, ?, ?, ?, ?) "
         "ON CONFLICT (lemma, pos) DO UPDATE SET name = excluded.name, lang = excluded.lang",
-        [name, *key(name), lang, DEFAULT_WINDOW],
+        name,
+        *key(name),
+        lang,
+        DEFAULT_WINDOW,
     )
     return Word(
         db.value("SELECT id FROM words WHERE lemma = ? AND pos = ?", *key(name)), name, lang

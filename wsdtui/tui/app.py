@@ -5,7 +5,6 @@ therefore act in order, each on what the one before it left.
 """
 
 import asyncio
-import codecs
 import os
 import signal
 from collections.abc import Callable
@@ -14,8 +13,8 @@ from time import monotonic
 
 from textual import events
 from textual.app import App, ComposeResult
-from textual.drivers import linux_driver
 
+from wsdtui.tui import keyboard
 from wsdtui.tui.canvas import Canvas
 from wsdtui.tui.session import Session
 from wsdtui.tui.shell import Shell
@@ -40,9 +39,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         self.session.say(greeting)
         self.canvas = Canvas()
         self._has_painted = False
-        # Textual's decoder is strict, so one stray byte from the terminal would end the app.
-        lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
-        setattr(linux_driver, "getincrementaldecoder", lambda encoding: lenient)  # noqa: B010
+        keyboard.install()
 
     def compose(self) -> ComposeResult:
         yield self.canvas
@@ -75,12 +72,8 @@ class WorkbenchApp(App[None], inherit_bindings=False):
             self.call_later(self._act, self.shell.start_background)
 
     def _press(self, event: events.Key) -> None:
-        key = event.key
-        if key.startswith("alt+"):  # how Esc and a quick next key arrive
-            self.shell.press("escape", event.time)
-            key = key.removeprefix("alt+")
-        is_text = event.character is not None and event.character.isprintable()
-        self.shell.press(event.character or "" if is_text else key, event.time)
+        character = event.character if event.is_printable else None
+        self.shell.press(character or event.key, event.time)
 
     def _deliver(self, callback: Callable[[], None]) -> None:
         self._event_loop.call_soon_threadsafe(self.call_later, self._act, callback)

@@ -2,7 +2,7 @@
 
 from wsdtui.charts import bar
 from wsdtui.tui import commands
-from wsdtui.tui.drawing import Line, notice, prose, spread, width_of
+from wsdtui.tui.drawing import Line, Span, notice, prose, spread, width_of
 from wsdtui.tui.screens.screen import Screen
 from wsdtui.tui.session import Session
 from wsdtui.workbench import status
@@ -11,9 +11,8 @@ _DOT = (" · ", "muted")
 
 
 def header(session: Session, width: int) -> Line:
-    who: Line = [(session.bench.annotator, "muted"), (" ", "")]
     if not session.desk:
-        return spread([(" wsdtui ", "chip"), (f" {session.bench.db.path.name}", "")], who, width)
+        return [(" wsdtui ", "chip"), (f" {session.bench.db.path.name}", "")]
     counts = status.of_word(session.bench, session.word, session.proposed or 0)
     left: Line = [(f" {counts.word} ", "chip"), (" ", ""), (f"{counts.gold:,} gold", "good")]
     if session.proposed is not None:
@@ -26,17 +25,20 @@ def header(session: Session, width: int) -> Line:
     if counts.disputed:
         left += [_DOT, (f"{counts.disputed:,} disputed", "error")]
     estimate = session.estimates.get(counts.word)
-    accuracy = f"est. {estimate.accuracy}" if estimate and estimate.accuracy else "no estimate yet"
-    right: Line = [(accuracy, "" if estimate and estimate.accuracy else "muted"), _DOT, *who]
-    return spread(left, right if width_of(left + right) < width else who, width)
+    accuracy: Span = ("no estimate yet ", "muted")
+    if estimate and estimate.accuracy:
+        accuracy = (f"est. {estimate.accuracy} ", "")
+    return spread(left, [accuracy] * (width_of([*left, accuracy]) < width), width)
 
 
 def tabs(session: Session, width: int) -> Line:
     line: Line = []
     for tab in commands.TABS:
         line += [(f"[{tab}]", "accent")] if tab == session.tab else [(f" {tab} ", "muted")]
-    level = [(f"N ≥ {session.confidence:g} ", "muted")]
-    return spread(line, level if width_of(line + level) < width else [], width)
+    who = [(f"{session.bench.annotator} ", "muted")]
+    with_level = [(f"N ≥ {session.confidence:g} · ", "muted"), *who]
+    right = next((r for r in (with_level, who) if width_of(line + r) < width), [])
+    return spread(line, right, width)
 
 
 def progress(session: Session) -> Line:

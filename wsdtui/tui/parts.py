@@ -15,7 +15,7 @@ from wsdtui.tui.commands import sense_key
 from wsdtui.tui.drawing import Line, Span, fit, width_of, wrap
 from wsdtui.tui.themes import sense_role
 from wsdtui.workbench.cards import Card
-from wsdtui.workbench.findings import Forecast
+from wsdtui.workbench.findings import Forecast, Reason
 from wsdtui.workbench.judging import describe
 
 _NARROWEST_COLUMN = 18
@@ -30,6 +30,11 @@ def named(name: str, names: Sequence[str]) -> Span:
     """A sense with its key, so that it is known without its colour."""
     key = f"{sense_key(names.index(name) + 1, len(names))} " if name in names else ""
     return f"{key}{name}", role_of(name, names)
+
+
+def label_width(names: Sequence[str], most: int) -> int:
+    """Room for a mark and any of these senses with its key."""
+    return min(max([12, *(cell_len(named(name, names)[0]) + 3 for name in names)]), most)
 
 
 def legend(names: Sequence[str]) -> Line:
@@ -49,7 +54,13 @@ def context_lines(
         [*_tinted(before, tints), (context.target, "target"), *_tinted(after, tints)], width
     )
     top = max(0, min(target_line(lines) - height // 2, len(lines) - height))
-    return lines[top : top + height]
+    shown = lines[top : top + height]
+    more = ("…", "muted")
+    if top and width_of(shown[0]) < width:
+        shown[0].insert(0, more)
+    if top + height < len(lines) and width_of(shown[-1]) < width:
+        shown[-1].append(more)
+    return shown
 
 
 def target_line(lines: Sequence[Line]) -> int:
@@ -102,7 +113,7 @@ def standing(card: Card, names: Sequence[str]) -> Line:
 
 
 def gold_line(card: Card, names: Sequence[str], width: int) -> Line:
-    label = min(18, width // 4)
+    label = label_width(names, width // 4)
     return [
         *fit(standing(card, names), label - 1),
         (" ", ""),
@@ -128,7 +139,7 @@ def sense_lines(
     column = (width + 1) // columns - 1
     key_width = len(sense_key(len(senses), len(senses)))
     name_width = min(max((cell_len(sense.name) for sense in senses), default=0), column // 3)
-    bar_width = 0 if columns > 1 else 10 if width < 100 else 20
+    bar_width = 0 if columns > 1 else 10 if width < 80 else 16
     lines: list[Line] = [[] for _ in range(height)]
     for index, sense in enumerate(senses[: columns * height]):
         role, chance = sense_role(index), chances.get(sense.name)
@@ -158,23 +169,42 @@ def confidence(chance: float) -> str:
 
 
 def why(forecast: Forecast, names: Sequence[str], width: int) -> Line:
-    if forecast.conflict:
-        line: Line = [(f"! seeds conflict: {' / '.join(forecast.conflict)}  ", "error")]
-    else:
-        line = []
-    best = forecast.best
-    line += [("why ", "muted"), (best, role_of(best, names)), (":", "muted")] * bool(
-        forecast.reasons
-    )
+    """The strongest evidence for and against the likeliest sense, as much as fits one line."""
+    line = _conflict(forecast)
+    if forecast.reasons:
+        line += [("why ", "muted"), (forecast.best, role_of(forecast.best, names)), (":", "muted")]
     for reason in forecast.reasons:
-        weight = reason.weight if reason.sense == best else -reason.weight
-        part = (
-            f"  {reason.label} {weight:+.{1 if abs(weight) >= 0.1 else 2}f}",
-            role_of(reason.sense, names),
-        )
+        part = (f"  {reason.label} {_signed(reason, forecast)}", role_of(reason.sense, names))
         if width_of([*line, part]) <= width:
             line.append(part)
     return line
+
+
+def reason_lines(forecast: Forecast | None, names: Sequence[str], width: int) -> list[Line]:
+    if not forecast:
+        return []
+    strongest = max((reason.weight for reason in forecast.reasons), default=0)
+    return [_conflict(forecast)] * bool(forecast.conflict) + [
+        [
+            *fit([(reason.label, "")], width - 18),
+            (
+                f"{_signed(reason, forecast):>6} {bar(reason.weight, strongest, 11)}",
+                role_of(reason.sense, names),
+            ),
+        ]
+        for reason in forecast.reasons
+    ]
+
+
+def _signed(reason: Reason, forecast: Forecast) -> str:
+    weight = reason.weight if reason.sense == forecast.best else -reason.weight
+    return f"{weight:+.{1 if reason.weight >= 0.1 else 2}f}"
+
+
+def _conflict(forecast: Forecast) -> Line:
+    return [(f"! seeds conflict: {' / '.join(forecast.conflict)}  ", "error")] * bool(
+        forecast.conflict
+    )
 
 
 def agent_lines(card: Card, names: Sequence[str], width: int) -> list[Line]:

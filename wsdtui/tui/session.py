@@ -60,6 +60,10 @@ class Session:
         """The senses as they are on screen, which is what a sense's key must mean."""
         return self.bench.inventory(self.word)
 
+    @property
+    def verified(self) -> bool:
+        return status.is_verified(self.bench, self.word)
+
     def say(self, text: str, roles: str = "") -> None:
         self.message = [(text, roles)] if text else []
 

@@ -83,7 +83,9 @@ class Shell:
 
     def run(self, command: Command, key: str = "") -> None:
         name = f"do_{command.name}"
-        if not (method := getattr(self.screen, name, None)):
+        if method := getattr(self.screen, name, None):
+            self.session.require_desk()
+        else:
             self.screen.leave()
             method = getattr(self._general, name)
         if command.takes_digit:

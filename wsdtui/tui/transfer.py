@@ -27,7 +27,8 @@ def _reporter(session: Session) -> Callable[[Any], None]:
     def report(result: Any) -> None:
         session.report = result.lines()
         session.reload()
-        session.say(" ".join(session.report), "good")
+        shown_in_full = session.tab == "Words" and session.desk
+        session.say(session.report[0] if shown_in_full else " ".join(session.report), "good")
 
     return report
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wsdtui.domain.errors import UserError
 from wsdtui.domain.gold import derive
 from wsdtui.domain.records import Proposal
+from wsdtui.formats.values import as_name, as_number
 from wsdtui.stats.intervals import Share
 from wsdtui.store import actions, judgments, proposals
 from wsdtui.store.senses import Inventory
@@ -75,8 +76,12 @@ def _proposal(agent: str, fields: Fields, inventory: Inventory) -> Proposal:
     senses = answer_lines.senses(fields, inventory)
     if len(senses) != 1:
         raise UserError(f'a proposal has one "sense", from: {", ".join(inventory.names)}.')
-    confidence = answer_lines.number(fields, "confidence", most=1)
-    return Proposal(agent.strip(), senses[0], confidence, answer_lines.text(fields, "rationale"))
+    confidence = as_number(fields.get("confidence"), "confidence")
+    if (confidence or 0) > 1:
+        raise UserError(f"the confidence is {confidence:g}, but must be from 0 to 1.")
+    return Proposal(
+        agent.strip(), senses[0], confidence, as_name(fields.get("rationale"), "rationale")
+    )
 
 
 def _store(bench: Workbench, agent: str, lines: Sequence[tuple[int, int, Proposal]]) -> int:

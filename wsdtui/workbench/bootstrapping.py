@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsdtui.domain.models import is_calibrated
 from wsdtui.learn.bootstrap import run_rounds
 from wsdtui.store import contexts, runs
 from wsdtui.store.runs import RoundRecord, RunResult
@@ -73,7 +72,7 @@ def outlook(bench: Workbench, word: str, model: str) -> Outlook:
     for level in rounds.LEVELS:
         passed = confidences[np.searchsorted(confidences, level) :]
         passing[level] = (len(passed), float(passed.sum()))
-    return Outlook(int(now.unanswered.sum()), passing, now.verified and is_calibrated(model))
+    return Outlook(int(now.unanswered.sum()), passing)
 
 
 def predict(bench: Workbench, word: str, model: str) -> Iterator[list[Prediction]]:

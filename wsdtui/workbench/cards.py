@@ -9,7 +9,6 @@ from wsdtui.store import contexts, runs
 from wsdtui.store.words import Word
 from wsdtui.workbench import auditing, sharing
 from wsdtui.workbench.bench import Workbench
-from wsdtui.workbench.standing import with_history
 
 BLIND_QUEUES = ("blind", "audit")
 
@@ -28,7 +27,7 @@ class Card(NamedTuple):
 def load(bench: Workbench, word: Word, rows: Sequence[int], queue: str = "") -> dict[int, Card]:
     db = bench.db
     run = runs.current(db, word.id)
-    page = with_history(db, bench.inventory(word), run, contexts.load(db, rows))
+    page = contexts.load(db, bench.inventory(word), run, rows)
     audited = set(auditing.rows_to_ask(bench, word))
     fingerprints = contexts.fingerprints(db, rows)
     cards = {}

@@ -36,7 +36,6 @@ def listing(bench: Workbench, word: str, query: str = "", sort: str = "order") -
         array("h", lines.guesses[order].tobytes()),
         array("f", lines.confidences[order].tobytes()),
         now.names,
-        now.verified or not lines.confidences.any(),
     )
 
 

@@ -26,9 +26,7 @@ class Desk:
         self.hand: Hand | None = None
         self.card: Card | None = None
         self.forecast: Forecast | None = None
-        # Like the forecast, these are fixed when a card is shown.
-        self.model_is_blank = False
-        self.verified = False
+        self.model_is_blank = False  # like the forecast, fixed when a card is shown
         self.passed: set[int] = set()  # shown, and left without an answer
         self._trail: list[int] = []
         self._place = 0
@@ -118,8 +116,7 @@ class Desk:
         return bool(card and card.asked)
 
     def _load(self, row: int, queue: str) -> Card | None:
-        card = cards.load(self._bench, self.word, [row], queue).get(row)
-        return card if card and card.context.word == self.word.name else None
+        return cards.load(self._bench, self.word, [row], queue).get(row)
 
     def _show(self, place: int) -> Card | None:
         row = self._trail[place]
@@ -129,7 +126,6 @@ class Desk:
     def _present(self, place: int, card: Card | None) -> None:
         self._place, self.card, self.forecast = place, card, None
         self.model_is_blank = bool(self.hand and not self.hand.forecasts)
-        self.verified = bool(self.hand and self.hand.verified)
         if card and not card.blind:
             if self.hand and card.row in self.hand.forecasts:
                 self._forecasts[card.row] = self.hand.forecasts[card.row]

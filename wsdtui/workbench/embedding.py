@@ -65,16 +65,15 @@ def _embed(bench: Workbench, words: Sequence[Word], name: str, encoder: Encoder)
     missing = []
     for word in words:
         had = set(features.embedded_rows(db, word.id, name))
-        pages = contexts.columns(db, word, "word")
-        missing += [pair for page in pages for pair in page if pair[0] not in had]
+        pages = contexts.columns(db, word, "NULL")
+        missing += [row for page in pages for row, _ in page if row not in had]
     done = 0
     for batch in batched(missing, _BATCH):
         bench.progress("Embedding", done, len(missing))
-        word_of = dict(batch)
-        found = contexts.load(db, list(word_of))
-        vectors = encoder.encode((c.text, c.start, c.end) for c in found.values())
+        found = contexts.spans(db, batch)
+        vectors = encoder.encode(span[2:] for span in found)
         encoded = zip(found, vectors, strict=True)
-        features.save_vectors(db, name, [(row, word_of[row], v.tobytes()) for row, v in encoded])
+        features.save_vectors(db, name, [(*span[:2], v.tobytes()) for span, v in encoded])
         done += len(batch)
     features.use_vectors(db, [word.id for word in words], name)
     return done

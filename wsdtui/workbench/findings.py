@@ -39,7 +39,6 @@ class Hand(NamedTuple):
     blind_rows: list[int]  # the next of the blind sample, for mixing in
     forecasts: dict[int, Forecast]
     proposed: int
-    verified: bool  # whether there is enough gold to check confidence against
 
 
 class Estimate(NamedTuple):
@@ -84,7 +83,6 @@ class Outlook(NamedTuple):
 
     open: int
     passing: dict[float, tuple[int, float]]
-    verified: bool
 
 
 class Listing(NamedTuple):
@@ -94,7 +92,6 @@ class Listing(NamedTuple):
     guesses: "array[int]"
     confidences: "array[float]"
     senses: list[str]
-    verified: bool
 
 
 class Slip(NamedTuple):

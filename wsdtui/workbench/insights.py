@@ -19,7 +19,6 @@ from wsdtui.workbench.study import Study, study
 
 _LARGEST_SAMPLE = 1000
 _MOST_SCORED = 5000
-_FEWEST_FOR_CURVE = 20
 _CURVE_SHARES = (0, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 _COLLOCATIONS = 8
 
@@ -62,7 +61,8 @@ def model_report(bench: Workbench, word: str) -> ModelReport:
     guesses = evaluating.held_out_guesses(now, DEFAULT_MODEL, parts) if len(gold) > 1 else []
     learned = sense_gain(now.corpus, now.evidence)
     collocations = strongest_collocations(now.corpus, now.evidence, _COLLOCATIONS)
-    curve = _curve(now, gold)
+    sample = _blind_sample(now)
+    curve = _curve(now, gold, sample if len(sample) >= FEWEST_BLIND_ANSWERS else gold)
     return ModelReport(
         now.names,
         estimate(bench, word),
@@ -93,23 +93,19 @@ def _blind_sample(now: Study) -> np.ndarray:
     return np.array(sample, np.int64)
 
 
-def _curve(now: Study, gold: np.ndarray) -> list[tuple[int, float]]:
-    """Errors on each half of the gold, after training on ever more of the other half."""
-    if len(gold) < _FEWEST_FOR_CURVE:
+def _curve(now: Study, gold: np.ndarray, tested: np.ndarray) -> list[tuple[int, float]]:
+    """Errors on each half of `tested`, after training on ever more of the other gold."""
+    if len(tested) < FEWEST_BLIND_ANSWERS:
         return []
-    halves = evaluating.folds(gold, 2)
+    halves = evaluating.folds(tested, 2)
+    others = [evaluating.folds(np.setdiff1d(gold, half), 1)[0] for half in halves]
     curve = []
-    for size in sorted({int(share * (len(gold) // 2)) for share in _CURVE_SHARES}):
-        marks = [
-            guess.right
-            for trained, tested in (halves, halves[::-1])
-            for guess in evaluating.guesses(
-                now,
-                DEFAULT_MODEL,
-                now.evidence.without(np.setdiff1d(gold, trained[:size])),
-                tested[:_MOST_SCORED],
-            )
-        ]
+    for size in sorted({int(share * len(others[0])) for share in _CURVE_SHARES}):
+        marks = []
+        for half, trained in zip(halves, others, strict=True):
+            evidence = now.evidence.without(np.setdiff1d(gold, trained[:size]))
+            guesses = evaluating.guesses(now, DEFAULT_MODEL, evidence, half[:_MOST_SCORED])
+            marks += [guess.right for guess in guesses]
         curve.append((size, 1 - sum(marks) / len(marks)))
     return curve
 
@@ -119,13 +115,13 @@ def _advice(now: Study, curve: list[tuple[int, float]]) -> str:
     if not left:
         return "Every context is answered. Export the gold."
     if not curve:
-        return f"Keep labelling: it takes {_FEWEST_FOR_CURVE} gold labels to see a trend."
+        return f"Keep labelling: it takes {FEWEST_BLIND_ANSWERS} gold labels to see a trend."
     doubt = 1 - now.fit().probabilities[now.unanswered].max(axis=1)
-    expected = f"The model expects to be wrong on {doubt.sum():,.0f} of the {left:,} left."
+    expected = f"About {doubt.sum():,.0f} of its {left:,} guesses may be wrong."
     (_, before), (size, after) = curve[-2:]
-    # If doubling the gold again removes the same share of errors, how many does each label save?
-    saved = doubt.sum() * max(before - after, 0) / max(before, 1e-9) / (2 * size)
-    if saved >= 0.5 or doubt.mean() > 0.1:
+    # If doubling the gold again removes the same share of errors, does each label save one?
+    saved = doubt.sum() * max(before - after, 0) / max(before, 1e-9) / size
+    if saved >= 1 or doubt.mean() > 0.1:
         return f"More labelling still pays. {expected}"
     return f"More labels now add little: bootstrap, then audit or review the proposals. {expected}"
 

@@ -9,6 +9,7 @@ from typing import Any, get_args
 from wsdtui.domain.errors import UserError
 from wsdtui.domain.gold import derive
 from wsdtui.domain.records import Judgment, Verdict
+from wsdtui.formats.values import as_choice, as_flag, as_name, as_number
 from wsdtui.store import actions, contexts, judgments, people
 from wsdtui.store.senses import Inventory
 from wsdtui.workbench import answer_lines
@@ -82,9 +83,7 @@ def _judgment(blank: Judgment, fields: Mapping[str, Any], inventory: Inventory) 
             "this line has a confidence, so it is a guess. Store guesses with `wsdtui propose`; "
             "if a person decided it, keep only its id and sense."
         )
-    verdict = answer_lines.text(fields, "verdict").strip().lower() or "sense"
-    if verdict not in get_args(Verdict):
-        raise UserError(f"'{verdict}' is not a verdict. Use {', '.join(get_args(Verdict))}.")
+    verdict = as_choice(fields.get("verdict") or "sense", "verdict", get_args(Verdict))
     senses = answer_lines.senses(fields, inventory)
     if bool(senses) != (verdict in ("sense", "reject")) and verdict != "skip":
         raise UserError(
@@ -93,12 +92,12 @@ def _judgment(blank: Judgment, fields: Mapping[str, Any], inventory: Inventory) 
             else 'there is no "sense". Give one, or a "verdict" such as skip.'
         )
     return blank._replace(
-        verdict=verdict,  # type: ignore[arg-type]
+        verdict=verdict,
         senses=() if verdict == "skip" else senses,
-        note=answer_lines.text(fields, "note"),
-        queue=answer_lines.text(fields, "queue") or "script",
-        suggestion_visible=answer_lines.flag(fields, "suggestion_visible"),
-        seconds=answer_lines.number(fields, "seconds"),
+        note=as_name(fields.get("note"), "note"),
+        queue=as_name(fields.get("queue"), "queue") or "script",
+        suggestion_visible=as_flag(fields.get("suggestion_visible"), "suggestion_visible"),
+        seconds=as_number(fields.get("seconds"), "seconds"),
     )
 
 

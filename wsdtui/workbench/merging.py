@@ -8,7 +8,6 @@ from wsdtui.domain.records import Entry, ImportItem, Seed
 from wsdtui.store import contexts, senses
 from wsdtui.workbench.bench import Workbench
 from wsdtui.workbench.importing import ImportReport, store_sources
-from wsdtui.workbench.standing import with_history
 
 
 def merge(bench: Workbench, other_path: Path) -> ImportReport:
@@ -27,9 +26,9 @@ def _contents(other: Workbench, bench: Workbench) -> Iterator[ImportItem]:
         inventory = other.inventory(word)
         seeds = tuple(Seed(seed.sense, seed.pattern) for seed in senses.seeds(other.db, inventory))
         yield Entry(word.name, word.lang, tuple(inventory.senses), seeds)
-        for page in contexts.pages(other.db, word.id):
+        for page in contexts.pages(other.db, inventory, None):
             passages = contexts.passages(other.db, list(page))
-            for row, context in with_history(other.db, inventory, None, page).items():
-                yield context._replace(passage=passages.get(row, ""))
+            for row, context in page.items():
+                yield context._replace(passage=passages[row]) if row in passages else context
             done += len(page)
             bench.progress("Merging", done, total)

@@ -16,7 +16,7 @@ from wsdtui.workbench.study import Study, study
 _HAND_SIZE = 200
 _REVIEW_SIZE = 2000
 _EXPLAINED = 25  # more than anyone labels before the next training ends
-_NEIGHBOURS = 6
+_NEIGHBOURS = 14
 _BLIND_AHEAD = 30
 
 Ranking = Callable[[np.ndarray, int], np.ndarray]  # the first so many of a mask's contexts
@@ -47,7 +47,6 @@ def deal(
         now.pool.rows[blind[now.withheld[blind]]].tolist(),
         _forecasts(now, np.concatenate([now.pool.indices(also), indices])),
         len(np.union1d(now.proposals[0].rows, dealer.by_agents.rows)),
-        now.verified,
     )
 
 

@@ -7,6 +7,7 @@ from wsdtui.store.words import Word
 from wsdtui.workbench.bench import Workbench
 
 _QUICKLY_COUNTED = 50_000
+_GOLD_TO_VERIFY = 20
 
 
 class WordStatus(NamedTuple):
@@ -46,6 +47,11 @@ def quick_proposed(bench: Workbench, word: Word) -> int | None:
     if run and word.contexts > _QUICKLY_COUNTED:
         return None
     return proposals.count_unreviewed(bench.db, word.id, run)
+
+
+def is_verified(bench: Workbench, word: Word) -> bool:
+    """Whether there is enough gold to check the model's confidence against."""
+    return words.tally(bench.db, word.id).states["gold"] >= _GOLD_TO_VERIFY
 
 
 def of_project(bench: Workbench) -> list[WordStatus]:

@@ -24,7 +24,6 @@ from wsdtui.workbench.bench import Workbench
 
 _STATES: tuple[State, ...] = get_args(State)
 _SMALLEST_CACHED = 500  # contexts; fewer are prepared faster than they are saved
-_GOLD_TO_VERIFY = 20
 
 Kept = TypeVar("Kept")
 
@@ -162,10 +161,6 @@ class Study:
         audited = self.pool.mask(auditing.rows_to_ask(self.bench, self.word))
         withheld: np.ndarray = sharing.in_blind_sample(self.pool.fingerprints, self.word) | audited
         return withheld
-
-    @property
-    def verified(self) -> bool:
-        return len(self.evidence.gold.rows) >= _GOLD_TO_VERIFY
 
     @cached_property
     def proposals(self) -> tuple[Pairs, np.ndarray]:

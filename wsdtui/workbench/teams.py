@@ -40,7 +40,7 @@ def configure(bench: Workbench, **changes: Any) -> None:
 def describe(chosen: Settings) -> str:
     team = ", ".join(chosen.team) or "whoever is at work"
     blind = f"1 question in {chosen.blind_every}" if chosen.blind_every else "only on request"
-    return f"Shared among: {team}. Annotated twice: {chosen.overlap:.0%}. Blind: {blind}."
+    return f"Team: {team}. Annotated twice: {chosen.overlap:.0%}. Blind: {blind}."
 
 
 def answers_by_person(bench: Workbench) -> dict[str, int]:

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wsdtui.domain.errors import UserError
-from wsdtui.domain.gold import Outcome, derive
+from wsdtui.domain.gold import UNANSWERED, Outcome, derive
 from wsdtui.domain.models import is_calibrated
 from wsdtui.domain.records import Context, Proposal, Row
 from wsdtui.store import audits, contexts, judgments, runs
 from wsdtui.store.audits import Audit
 from wsdtui.store.words import Word
 from wsdtui.workbench.bench import Workbench
-from wsdtui.workbench.standing import unreviewed, with_history
 
 _UNJUDGED = Outcome()
 
@@ -63,14 +62,10 @@ def _pages(
     db, inventory = bench.db, bench.inventory(word)
     if selection.tier == "gold":
         for outcomes in judgments.outcome_pages(db, word.id):
-            page = contexts.load(
-                db, [row for row, state, *_ in outcomes if state in ("gold", "settled")]
-            )
-            yield list(with_history(db, inventory, None, page).values())
+            answered = [row for row, state, *_ in outcomes if state in ("gold", "settled")]
+            yield list(contexts.load(db, inventory, None, answered).values())
         return
-    run = None if audit else runs.current(db, word.id)
-    for page in contexts.pages(db, word.id):
-        page = with_history(db, inventory, run, page)
+    for page in contexts.pages(db, inventory, None if audit else runs.current(db, word.id)):
         if audit:
             source, calibrated = f"{audit.model}, audit {audit.id}", is_calibrated(audit.model)
             for row, sense, confidence in audits.items(db, audit.id, list(page)):
@@ -93,8 +88,9 @@ def _row(context: Context, selection: Selection) -> Row | None:
         )
     if selection.tier == "gold":
         return None
-    for proposal in unreviewed(outcome, context.proposals):
+    for proposal in context.proposals if outcome.state in UNANSWERED else ():
         allowed = everything or selection.agents or proposal.kind == "bootstrap"
+        allowed &= proposal.sense not in outcome.rejected
         if allowed and (proposal.confidence or 0) >= (selection.confidence or 0):
             if not everything and len(context.proposals) > 1:
                 context = context._replace(proposals=(proposal,))

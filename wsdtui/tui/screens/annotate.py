@@ -15,6 +15,9 @@ from wsdtui.workbench.desk import Desk
 from wsdtui.workbench.undoing import Undone
 
 _WIDE = 120
+_LONGEST_LINE = 100
+_TALLEST_TEXT = 11
+_FEWEST_REASONS = 7
 _SWITCH = "`c` switches to the next queue."
 _QUEUES = {
     "uncertain": (
@@ -123,8 +126,6 @@ class Annotate(Labelling):
         super().do_accept()
 
     def move(self, step: int) -> None:
-        if not self.session.desk:
-            return
         if step > 0:
             self.desk.forward()
             if not self.desk.card:
@@ -150,30 +151,35 @@ class Annotate(Labelling):
         if not card:
             return notice(f"Queue: {desk.queue}", self._empty(), width, height)
 
-        rows = parts.sense_rows(len(inventory.names), width - 4, max(1, height - 9))
-        senses_height = rows + 3
-        rest = height - senses_height
-        foot_height = 0 if rest < 9 else min(rest * 2 // 5 + 1, 8 if width < _WIDE else 12)
-        text_height = rest - foot_height
-        text = parts.context_lines(
-            card.context, desk.forecast, inventory.names, min(width - 4, 100), text_height - 2
-        )
-        padding: list[Line] = [[]] * min(2, (text_height - 2 - len(text)) // 2)
-        note = parts.standing(card, inventory.names) or [
-            (self.queue_of(card), "warn" if card.blind else "muted")
-        ]
-        lines = panel(
-            "Context", padding + text, width, text_height, note, parts.whereabouts(card.context)
-        )
-        lines += self._senses(card, width, rows)
-        if foot_height and width >= _WIDE:
-            return lines + beside(
-                self._evidence(card, width // 2, foot_height),
-                self._recent(width - width // 2, foot_height),
-            )
-        return lines + self._evidence(card, width, foot_height)
+        wide = width >= _WIDE
+        senses_width = width * 2 // 3 if wide and len(inventory.names) <= height // 3 else width
+        rows = parts.sense_rows(len(inventory.names), senses_width - 4, max(1, height - 9))
+        rows = max(rows, _FEWEST_REASONS - 1) if senses_width < width else rows
+        rest = height - rows - 3
+        text_height = rest if rest < 9 else min(rest - (rest + 1) // 3 - (rest > 12), _TALLEST_TEXT)
+        foot_height = rest - text_height
 
-    def _senses(self, card: Card, width: int, rows: int) -> list[Line]:
+        lines = self._context(card, width, text_height)
+        senses = self._senses(card, senses_width, rows, with_reasons=senses_width == width)
+        if senses_width < width:
+            reasons = parts.reason_lines(desk.forecast, inventory.names, width - senses_width - 4)
+            senses = beside(senses, panel("Why", reasons, width - senses_width, rows + 3))
+        foot = self._evidence(card, width // 2 if wide else width, foot_height)
+        if foot and wide:
+            foot = beside(foot, self._recent(width - width // 2, foot_height))
+        return lines + senses + foot
+
+    def _context(self, card: Card, width: int, height: int) -> list[Line]:
+        names, measure = self.session.inventory.names, min(width - 4, _LONGEST_LINE)
+        text = parts.context_lines(card.context, self.desk.forecast, names, measure, height - 2)
+        margin = (" " * ((width - 4 - measure) // 2), "")
+        body: list[Line] = [[]] * min(2, (height - 2 - len(text)) // 2)
+        body += [[margin, *line] for line in text]
+        queue = [(self.queue_of(card), "warn" if card.blind else "muted")]
+        note = parts.standing(card, names) or queue
+        return panel("Context", body, width, height, note, parts.whereabouts(card.context))
+
+    def _senses(self, card: Card, width: int, rows: int, with_reasons: bool) -> list[Line]:
         desk, inventory = self.desk, self.session.inventory
         if not inventory.names:
             first = "This word has no senses yet. `+` adds one, and `S` shows clusters of its uses."
@@ -185,25 +191,21 @@ class Annotate(Labelling):
         marks |= dict.fromkeys(card.outcome.rejected, (" ✗", "error"))
         marks |= dict.fromkeys(card.outcome.senses, (" ✓", "good"))
         body = parts.sense_lines(inventory.senses, chances, marks, width - 4, rows)
-        body.append(self._explanation(card, width - 4))
-        doubt = "" if not chances or desk.verified else "confidence unverified"
+        if not (desk.forecast and card.asked):
+            body += prose(self._why_no_suggestion(card), width - 4, "muted")
+        elif with_reasons:
+            body.append(parts.why(desk.forecast, inventory.names, width - 4))
+        doubt = "" if not chances or self.session.verified else "confidence unverified"
         if proposal and not proposal.calibrated and not desk.forecast:
             doubt = f"{proposal.source}: uncalibrated"
         return panel("Senses", body, width, rows + 3, [(doubt, "warn")] * bool(doubt))
 
-    def _explanation(self, card: Card, width: int) -> Line:
-        desk = self.desk
-        if desk.forecast and card.asked:
-            return parts.why(desk.forecast, self.session.inventory.names, width)
+    def _why_no_suggestion(self, card: Card) -> str:
         if card.blind or not card.asked or self.suggestion(card):
-            return []
-        if desk.model_is_blank:
-            return prose(
-                "Suggestions start once two senses have a label or a seed (`S`).", width, "muted"
-            )[0]
-        return prose(
-            "This came up before the model was ready. `⏎` asks for its suggestion.", width, "muted"
-        )[0]
+            return ""
+        if self.desk.model_is_blank:
+            return "Suggestions start once two senses have a label or a seed (`S`)."
+        return "This came up before the model was ready. `⏎` asks for its suggestion."
 
     def _evidence(self, card: Card, width: int, height: int) -> list[Line]:
         session, names, forecast = self.session, self.session.inventory.names, self.desk.forecast
@@ -216,7 +218,9 @@ class Annotate(Labelling):
         rows = forecast.neighbours[: height - 2] if forecast else ()
         similar = cards.load(session.bench, session.word, rows).values() if rows else ()
         body = [parts.gold_line(other, names, width - 4) for other in similar]
-        empty = prose("The labelled contexts most like this one appear here.", width - 4, "muted")
+        empty = prose(
+            "Once the model has seen this context, similar gold appears here.", width - 4, "muted"
+        )
         return panel("Similar gold", body or empty, width, height)
 
     def _recent(self, width: int, height: int) -> list[Line]:

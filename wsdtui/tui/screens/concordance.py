@@ -168,7 +168,7 @@ class Concordance(ContextList):
 
     def line(self, card: Card, width: int) -> Line:
         names = self.session.inventory.names
-        label_width = min(max(width // 4, 14), 28)
+        label_width = parts.label_width(names, width // 4 - 3) + 4
         sense, chance = self._guess(card)
         label, odds = parts.standing(card, names), ""
         if sense:
@@ -203,7 +203,7 @@ class Concordance(ContextList):
         detail = 6 if height >= _ROOM_FOR_DETAIL else 0
         body = self.list_lines(width - 4, height - detail - 2)
         note = [(f"by {self._sort}", "muted")]
-        if not self._listing.verified:
+        if not self.session.verified:
             note = [("confidence unverified", "warn"), (" · ", "muted"), *note]
         keys = parts.legend(self.session.inventory.names)
         lines = panel(title, body, width, height - detail, note, self.position(), keys)

@@ -53,7 +53,7 @@ class ContextList(Labelling):
         return [(f"{selected}{self.cursor.index + 1:,} of {len(self.rows):,}", "muted")]
 
     def current(self) -> Card | None:
-        index = self.cursor.index
+        index = min(self.cursor.index, max(0, len(self.rows) - 1))
         return next(iter(self._load(range(index, min(index + 1, len(self.rows))))), None)
 
     def chosen(self) -> list[Card]:

@@ -10,7 +10,6 @@ from wsdtui.tui.session import Session
 from wsdtui.workbench import cards
 from wsdtui.workbench.findings import ModelReport
 
-_CHART_HEIGHT = 5
 _SLIPS_SHOWN = 10
 _ROOM_FOR_PAIRS = 76
 
@@ -19,9 +18,9 @@ Section = tuple[str, Callable[[ModelReport, int], list[Line]]]
 
 class Model(Screen):
     about = (
-        "The accuracy comes from the blind sample. The learning curve and the confusion matrix are "
-        "cross-validated on all your gold, which leans toward hard cases, so they look worse than "
-        "the corpus is."
+        "The accuracy comes from the blind sample, as does the learning curve once that is large "
+        "enough. The confusion matrix is cross-validated on all your gold, which is not a random "
+        "sample: it leans toward whatever your queues chose."
     )
 
     def __init__(self, session: Session) -> None:
@@ -124,7 +123,7 @@ def _gain(report: ModelReport, width: int) -> list[Line]:
     stretched = [value for value in [*values[:half], 0, *values[half:]] for _ in range(scale)]
     axis = f"-{half}".ljust(half * scale) + "▲".center(scale) + f"+{half}".rjust(half * scale)
     source = "learned from the gold" if report.gain.measured else "the default, until there is gold"
-    chart: list[Line] = [[(line, "accent")] for line in columns(stretched, _CHART_HEIGHT)]
+    chart: list[Line] = [[(line, "accent")] for line in columns(stretched, min(width // 7, 9))]
     return [*chart, [(axis, "muted")], [(source, "muted")]]
 
 
@@ -139,6 +138,15 @@ def _curve(report: ModelReport, width: int) -> list[Line]:
             (bar(wrong, worst, width - 17), "warn"),
         ]
         for size, wrong in report.curve
+    ] + [
+        [
+            (
+                "on the blind sample"
+                if report.estimate.accuracy
+                else "on gold, not a random sample",
+                "muted",
+            )
+        ]
     ]
 
 

@@ -98,7 +98,7 @@ class Review(ContextList):
         label = parts.standing(card, names) or [
             ("· blind" if card.blind else "✗ rejected", "muted")
         ]
-        column = min(max(width // 6, 11), 22)
+        column = parts.label_width(names, width // 6)
         if card.outcome.state == "disputed":
             answers = map(describe, latest_by_annotator(card.context.judgments))
             label = [("! ", "error"), (" / ".join(answers), "")]
@@ -140,7 +140,7 @@ class Review(ContextList):
                 )
                 + scores
             )
-        detail = min(height // 2, 12)
+        detail = min(height // 2, 10)
         body = self.list_lines(width - 4, height - detail - 2)
         keys = parts.legend(self.session.inventory.names)
         lines = panel(title, body, width, height - detail, switch, self.position(), keys)

@@ -50,7 +50,7 @@ class Screen:
         return False
 
     def move(self, step: int) -> None:
-        self.cursor.index += step
+        self.cursor.index = max(0, self.cursor.index + step)
 
     def do_down(self) -> None:
         self.move(1)

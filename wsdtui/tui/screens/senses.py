@@ -174,7 +174,7 @@ class Senses(Screen):
             self._advice = advice
 
     def _list_items(self) -> None:
-        """The cursor stays on its item when others come or go."""
+        """The cursor goes to a new sense, and otherwise stays on its item."""
         session, current = self.session, self._item()
         advice = self._advice or SeedAdvice([], [], [])
         checks = {(check.sense, check.pattern): check for check in advice.seeds}
@@ -194,6 +194,9 @@ class Senses(Screen):
         items += [
             Item("cluster", "", ", ".join(usage.collocates), usage) for usage in advice.clusters
         ]
+        known = {item.sense for item in self._items if item.kind == "sense"}
+        added = [item for item in items if item.kind == "sense" and item.sense not in known]
+        current = added[0] if self._items and len(added) == 1 else current
         self._items = items
         self.cursor.index = next(
             (i for i, item in enumerate(items) if item[:3] == current[:3]), self.cursor.index
@@ -236,7 +239,7 @@ class Senses(Screen):
         left = [("  └ ", "border"), (item.pattern, role)]
         if item.kind == "suggestion":
             left = [("try  ", "muted"), (item.pattern, "bold"), (" for ", "muted"), (name, role)]
-        return fit(left, max(width - 48, width // 3)) + (_figures(found) if found else [])
+        return fit(left, max(width - 45, width // 3)) + (_figures(found) if found else [])
 
     def _detail(self, width: int, height: int) -> list[Line]:
         item = self._item()
