@@ -1,0 +1,87 @@
+"""The blind sample and audits."""
+
+import pytest
+
+from wsdtui.learn import models
+from wsdtui.workbench import evaluating, insights
+from wsdtui.workbench.bench import Workbench
+
+
+def truth(ids):
+    return {name: ("money", "shore")[int(name[1:]) % 2] for name in ids}
+
+
+@pytest.fixture
+def proposed(project):
+    project.with_bank(1000)
+    project.label("user1", truth(f"b{n}" for n in range(20)))
+    project.run("bootstrap", "--confidence", 0.9)
+    return project
+
+
+def audits(project):
+    return project.records("audit", "--list", "--json")[0]["audits"]
+
+
+def test_audit_asks_blind_and_bounds_its_snapshot_whatever_happens_later(proposed):
+    proposed.run("audit", "bank")
+    [audit] = audits(proposed)
+    assert (audit["snapshot"], audit["bound"]) == (980, None)
+    questions = proposed.records("next", "bank", "-n", 999, "--queue", "audit")
+    assert len(questions) == audit["sample"]
+    reviewable = proposed.records("next", "bank", "-n", 999, "--queue", "proposed")
+    assert not {q["id"] for q in questions} & {r["id"] for r in reviewable if r["proposals"]}
+    proposed.label("user1", truth(q["id"] for q in questions))
+    [audit] = audits(proposed)
+    assert audit["passed"]
+    assert audit["right"] == audit["sample"]
+    assert 0.9 <= audit["bound"] < 0.99
+    snapshot = proposed.export("--audit", 1)
+    proposed.run("rounds", "bank", "--roll-back", 1)
+    assert proposed.status()["proposed"] == 0
+    assert proposed.export("--audit", 1) == snapshot
+    assert len(snapshot) == 1000
+
+
+def test_skips_count_as_wrong_and_a_failed_audit_stays_on_the_card(proposed, tmp_path):
+    proposed.run("audit", "bank", "--size", 30)
+    ids = proposed.next_ids("bank", 99, "--queue", "audit")
+    proposed.label("user1", truth(ids) | {name: {"verdict": "skip"} for name in ids[:3]})
+    proposed.label("user1", truth(ids[:3]))
+    proposed.run("audit", "bank", "--new")
+    assert [(a["right"], a["passed"]) for a in audits(proposed)] == [(27, False), (None, None)]
+    proposed.run("export", "--card", tmp_path / "card.md")
+    card = (tmp_path / "card.md").read_text()
+    assert "Audit 1 at N = 0.9 failed. 27 of 30 right" in card
+    assert "Audit 2 at N = 0.9 is unfinished" in card
+
+
+def test_audit_needs_proposals(bank):
+    assert "Run a bootstrap first" in bank.refuse("audit", "bank")
+
+
+def test_estimate_waits_for_enough_blind_answers_whatever_else_is_labelled(sample):
+    sample.answer("plant", 60)
+    assert (
+        "too few blind answers to estimate (0 of 20)"
+        in sample.run("estimate", "--word", "plant").stdout
+    )
+    sample.answer("plant", 20, "--queue", "blind")
+    assert "on 20 blind answers" in sample.run("estimate", "--word", "plant").stdout
+
+
+def test_no_blind_context_is_scored_by_a_model_that_trained_on_it(sample, monkeypatch):
+    sample.answer("plant", 20, "--queue", "blind")
+    sample.run("bootstrap", "--confidence", 0.5)
+    trained_on = []
+
+    def recording_fit(name, corpus, evidence):
+        assert not len(evidence.guesses.rows)
+        trained_on.append(len(evidence.gold.rows))
+        return models.fit(name, corpus, evidence)
+
+    monkeypatch.setattr(evaluating, "fit", recording_fit)
+    with Workbench(sample.path) as bench:
+        estimate = insights.estimate(bench, "plant")
+    assert trained_on == [16] * 5
+    assert sum(share.hits for share in estimate.frequencies.values()) == 20

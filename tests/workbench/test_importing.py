@@ -1,0 +1,108 @@
+import pytest
+
+from tests.support import SAMPLE, as_lines, bank_records
+
+
+def test_importing_again_adds_only_what_is_new_and_keeps_the_label(project, tmp_path):
+    lines = tmp_path / "lines.txt"
+    lines.write_text("The bank shut.\nA river bank.\nTwo banks merged.\n")
+    options = (lines, "--word", "bank", "--format", "lines")
+    project.run("import", *options)
+    project.run("sense add", "bank", "money")
+    first = next(iter(project.tiers()))
+    project.label("user1", {first: "money"})
+    lines.write_text(lines.read_text() + "The bank lent it.\n")
+    assert "1 new, 3 known" in project.run("import", *options).stderr
+    assert project.status()["contexts"] == 4
+    assert project.gold() == {first: "money"}
+
+
+def test_context_without_an_id_is_known_by_its_content(bank):
+    anonymous = [{"word": r["word"], "text": r["text"]} for r in bank_records(11)]
+    assert "1 new, 10 known" in bank.add(anonymous)
+
+
+def test_clashing_id_overwrites_nothing_and_stays_known(bank):
+    other = [{"id": "b0", "word": "bank", "text": "Another bank."}]
+    assert "prefixed with their file's name" in bank.add(other, name="more.jsonl")
+    assert "0 new, 1 known" in bank.add(other, name="more.jsonl")
+    rows = bank.export("--tier", "all")
+    assert rows["more.jsonl:b0"]["text"] == "Another bank."
+    assert rows["b0"]["text"] == "Loan 0 came from the bank at noon."
+
+
+def test_spellings_of_a_word_meet(project):
+    project.add([{"word": name, "text": f"The art of {name[-2]}."} for name in ("art.n", "art-n")])
+    project.add([{"word": "art_nn", "text": "Art again."}])
+    project.add([{"word": "art", "text": "More art."}])
+    assert [(w["word"], w["contexts"]) for w in project.status()["words"]] == [("art.n", 4)]
+    project.add([{"word": "art.v", "text": "Thou art."}])
+    assert "could be art.n or art.v" in project.refuse("next", "art")
+    assert "Unknown word 'arts'. Nearest: art" in project.refuse("next", "arts")
+
+
+def test_bad_line_after_many_good_ones_leaves_nothing(bank, tmp_path):
+    records = [record | {"sense": "new"} for record in bank_records(12_000, first=10)]
+    broken = tmp_path / "broken.jsonl"
+    broken.write_text(as_lines(records) + "{not json\n")
+    before = bank.status()
+    result = bank.attempt("import", broken)
+    assert result.exit_code == 1
+    assert "broken.jsonl, line 12001" in result.stderr
+    assert bank.status() == before
+    assert bank.sql("SELECT count(*) FROM gold") == [(0,)]
+    assert "12,000 new, 0 known" in bank.add(records)
+    assert bank.status()["gold"] == 12_000
+
+
+def test_dry_run_reports_and_stores_nothing(project):
+    options = (SAMPLE / "texts", "--word", "crane", "--dry-run")
+    assert "cranes" in project.run("import", *options).stderr
+    assert not project.path.exists()
+    project.run("import", *options[:-1])
+    before = project.path.read_bytes()
+    assert "0 new, 15 known" in project.run("import", *options).stderr
+    assert project.path.read_bytes() == before
+
+
+def test_text_without_the_word_is_an_error(project):
+    assert "No contexts were found" in project.refuse("import", SAMPLE / "texts", "--word", "zebra")
+
+
+def test_undoing_an_import_takes_its_contexts_labels_and_senses(bank):
+    before = bank.status()
+    labelled = [record | {"sense": "row"} for record in bank_records(4, first=8)]
+    bank.add(labelled)
+    assert bank.status()["gold"] == 4
+    bank.run("undo")
+    assert bank.status() == before
+    assert "2 new, 2 known" in bank.add(labelled)
+
+
+def test_import_with_a_colleagues_labels_cannot_be_undone(bank):
+    bank.add(bank_records(2, first=10))
+    bank.label("user2", {"b10": "money"})
+    assert "labels would be lost" in bank.refuse("undo")
+    assert bank.gold() == {"b10": "money"}
+
+
+def test_text_and_metadata_come_back_unchanged(project):
+    text = "\x1b[31m[p] the bank'); DROP TABLE contexts;--\x00\r\n🌊 "
+    record = {"id": "007", "word": "bank", "text": text, "start": 13, "end": 17, "doc": "d"}
+    meta = {"year": 1999, "tags": ["a", {"b": None}], "source": "x", "note": "mine"}
+    project.add([record | meta | {"sense": "[/b]"}])
+    assert project.export()["007"].items() >= (record | meta | {"sense": "[/b]"}).items()
+
+
+def test_foreign_text_taken_for_english_is_pointed_out(project):
+    records = [{"word": "bancă", "text": f"Am stat {n} ore pe o bancă în parc."} for n in range(12)]
+    assert "--lang" in project.add(records)
+    assert "is not English" in project.refuse("embed")
+    project.add(records, "--lang", "ro")
+    assert project.status()["words"][0]["lang"] == "ro"
+
+
+@pytest.mark.parametrize("command", ["status", "export", "predict", "undo"])
+def test_missing_project_is_not_created(project, command):
+    assert "There is no project" in project.refuse(command)
+    assert not project.path.exists()
