@@ -20,6 +20,7 @@ WORDS_SHOWN = 5  # for each sense and round
 WORD_SAMPLE = 3000  # rows read to find them
 
 NO_EVIDENCE = "there is too little to learn from: add seeds or labels for at least two senses"
+SETTLED = "more rounds would only confirm the model's own guesses"
 NONE_LEFT = "no context is left"
 NOTHING_NEW = "nothing new reached the confidence"
 
@@ -58,7 +59,7 @@ def _refining(corpus: Corpus, evidence: Evidence, confidence: float) -> Iterator
         following = next(fits, None)
         proposed, confidences = current.confident(evidence, confidence)
         added = len(proposed.without(standing.rows).rows)
-        stop = "" if following else "the model has settled" if current.informed else NO_EVIDENCE
+        stop = "" if following else SETTLED if current.informed else NO_EVIDENCE
         yield Round(number, *proposed, confidences, added, words.new_in(proposed), stop)
         if following is None:
             return

@@ -110,7 +110,7 @@ def _pool(states: np.ndarray, start: int, end: int) -> np.ndarray:
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:
-    return vector / max(float(np.linalg.norm(vector)), 1e-9)
+    return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9))
 
 
 def _is_english(vocabulary: Iterable[str]) -> bool:

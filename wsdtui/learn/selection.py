@@ -6,13 +6,18 @@ from wsdtui.learn.corpus import Corpus
 from wsdtui.learn.evidence import Evidence
 from wsdtui.learn.models import Fit
 from wsdtui.learn.sampling import sample
+from wsdtui.learn.seeds import seed_rows
 from wsdtui.learn.space import complete_space
 
-CANDIDATES = 250  # the most doubtful rows, from which questions are chosen
-AUDIENCE = 600  # the most doubtful rows, which an answer should help
+MOST_DOUBTFUL = 150  # rows that are always candidates
+DRAWN = 500  # rows drawn in proportion to their doubt, to stand for all the others
+DRAWN_CANDIDATES = 150
+# At first every row is somewhat doubtful, since a bad seed can make the model sure and wrong.
+BASE_DOUBT = 0.1
+BASE_DOUBT_HALVED = 15  # after this many answers
+UNTESTED_DOUBT = 0.3  # added where a seed matches that no answer has put to the test
 MAX_ANSWERED = 1000  # gold rows whose lessons are taken into account
 ANSWER_NOISE = 0.5
-DOUBT_POWER = 2
 
 
 def uncertain_order(
@@ -27,18 +32,26 @@ def uncertain_order(
     if not len(rows) or count < 1:
         return rows[:0]
     # Shuffled, so that rows which tie come from all over the corpus.
-    rows = np.random.default_rng(0).permutation(rows)
-    doubts = _doubts(fit.probabilities)[rows]
-    ranked = np.argsort(-doubts, kind="stable")[: max(AUDIENCE, count)]
-    rows, doubts = rows[ranked], doubts[ranked]
+    chance = np.random.default_rng(0)
+    rows = chance.permutation(rows)
+    base = BASE_DOUBT / (1 + len(evidence.gold.rows) / BASE_DOUBT_HALVED)
+    doubts = _doubts(fit.probabilities)[rows] + base
+    doubts += UNTESTED_DOUBT * _untested(corpus, evidence)[rows]
+    ranked = np.argsort(-doubts, kind="stable")
+    steps = np.cumsum(doubts, dtype=float)
+    drawn = np.searchsorted(steps, np.linspace(0, steps[-1], DRAWN, endpoint=False), side="right")
+    audience, draws = np.unique(drawn, return_counts=True)
+    candidates = np.union1d(ranked[:MOST_DOUBTFUL], audience[:DRAWN_CANDIDATES])
 
     space = corpus.part(complete_space)
-    points = space.points(rows[:AUDIENCE])
     answered = space.points(sample(np.unique(evidence.gold.rows), MAX_ANSWERED))
-    precision = answered.T @ answered / ANSWER_NOISE + np.eye(points.shape[1], dtype=np.float32)
-    covariance = points @ np.linalg.solve(precision, points[:CANDIDATES].T)
-    chosen = _most_informative(covariance, doubts[:AUDIENCE], count)
-    return np.concatenate([rows[chosen], np.delete(rows, chosen)])[:count]
+    precision = answered.T @ answered / ANSWER_NOISE + np.eye(answered.shape[1], dtype=np.float32)
+    points = space.points(rows[np.concatenate([candidates, audience])])
+    covariance = points @ (np.linalg.inv(precision) @ points[: len(candidates)].T)
+    appeal = doubts[candidates]
+    chosen = candidates[_most_informative(covariance, appeal, draws.astype(np.float32), count)]
+    others = ranked[:count][~np.isin(ranked[:count], chosen)]
+    return np.asarray(rows[np.concatenate([chosen, others])[:count]])
 
 
 def _doubts(probabilities: np.ndarray) -> np.ndarray:
@@ -47,17 +60,29 @@ def _doubts(probabilities: np.ndarray) -> np.ndarray:
     for column in probabilities.T:
         second = np.maximum(second, np.minimum(best, column))
         best = np.maximum(best, column)
-    return np.asarray(1.001 - (best - second))
+    return np.asarray(1 - (best - second))
 
 
-def _most_informative(covariance: np.ndarray, doubts: np.ndarray, count: int) -> list[int]:
-    """`covariance` is the audience by the candidates, which are the audience's first rows."""
-    candidates = covariance.shape[1]
-    appeal = doubts[:candidates] ** DOUBT_POWER
+def _untested(corpus: Corpus, evidence: Evidence) -> np.ndarray:
+    """A mask of the rows of seeds that match no gold row."""
+    is_gold = np.zeros(corpus.size, bool)
+    is_gold[evidence.gold.rows] = True
+    untested = np.zeros(corpus.size, bool)
+    for _, pattern in evidence.seeds:
+        rows = seed_rows(corpus, pattern, evidence.window)
+        untested[rows] |= not is_gold[rows].any()
+    return untested
+
+
+def _most_informative(
+    covariance: np.ndarray, appeal: np.ndarray, draws: np.ndarray, count: int
+) -> list[int]:
+    """`covariance` has a column for each candidate, and lines for them and then the audience."""
+    candidates = len(appeal)
     chosen: list[int] = []
     for _ in range(min(count, candidates)):
         variances = covariance.diagonal() + ANSWER_NOISE
-        gains = appeal * (doubts @ np.square(covariance)) / variances
+        gains = appeal * (draws @ np.square(covariance[candidates:])) / variances
         gains[chosen] = -1
         best = int(gains.argmax())
         chosen.append(best)

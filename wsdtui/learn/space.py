@@ -189,4 +189,4 @@ def _encode(points: np.ndarray) -> np.ndarray:
 
 
 def _decode(codes: np.ndarray) -> np.ndarray:
-    return codes * np.float32(1 / _LEVELS)
+    return np.asarray(codes * np.float32(1 / _LEVELS))

@@ -40,7 +40,8 @@ def suggest_seeds(corpus: Corpus, evidence: Evidence, count: int) -> list[SeedSu
         return []
     is_gold = np.zeros((corpus.size, len(evidence.senses)), bool)
     is_gold[evidence.gold] = True
-    judged = is_gold.any(axis=1)
+    judged = ~evidence.open_rows(corpus.size)
+    judged[evidence.excluded] = False
     taken = {seed_rows(corpus, seed, evidence.window).tobytes() for _, seed in evidence.seeds}
     from_gold = _typical_patterns(corpus, evidence, count * CANDIDATES_PER_SUGGESTION)
     suggestions = []
@@ -106,7 +107,7 @@ def _typical_patterns(corpus: Corpus, evidence: Evidence, count: int) -> list[li
     too_common = presence(corpus, pool, evidence.window).sum(axis=0) > MAX_SEED_SHARE * len(pool)
     places = (0, -1, 1)
     matrices = [presence(corpus, rows, evidence.window)]
-    matrices += [word_matrix(corpus, place == POSITIONS, rows) for place in places[1:]]
+    matrices += [word_matrix(corpus, np.equal(POSITIONS, place), rows) for place in places[1:]]
     counts = np.vstack([matrix.T @ members for matrix in matrices])
     totals = np.concatenate([matrix.sum(axis=0) for matrix in matrices])
     scores = keyness(counts, members.sum(axis=0), totals, len(rows))

@@ -4,6 +4,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 from wsdtui.text.folding import fold
 from wsdtui.text.languages import HAN
@@ -12,7 +13,10 @@ from wsdtui.text.languages import HAN
 BOUNDARY = "Q"
 
 _HAN_RUN = re.compile(f"{HAN.pattern}+")
-_ASCII_MARKS = set(string.punctuation) | set(map(chr, [*range(0x20), 0x7F]))
+_RARE_SIGN = re.compile(r"[^\x00-\x7f\w]")
+_ASCII_MARKS = [mark.encode() for mark in string.punctuation]
+_CONTROLS = bytes([*range(0x20), 0x7F])
+_CONTROLS_TO_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _JOINERS = "\u200c\u200d"
 
 
@@ -28,26 +32,28 @@ def tokenise(texts: Iterable[str]) -> list[str]:
     """The tokens of all the texts, with BOUNDARY before each text and after the last.
 
     Padding each kind of mark with spaces and splitting once is several times faster than a
-    regular expression, and keeps combining marks on their letters.
+    regular expression for words, and keeps combining marks on their letters.
     """
-    joined = f" {BOUNDARY} ".join(["", *map(fold, texts), ""])
-    marks = _ASCII_MARKS
-    if not joined.isascii():
-        characters = set(joined)
-        marks = set(filter(_is_mark, characters))
-        if any(map(HAN.match, characters)):
-            joined = _segment_han(joined)
-    for mark in marks:
-        joined = joined.replace(mark, f" {mark} " if mark.isprintable() else " ")
-    return joined.split()
+    folded = [text.lower() if text.isascii() else _pad_beyond_ascii(fold(text)) for text in texts]
+    joined = f" {BOUNDARY} ".join(["", *folded, ""]).encode().translate(_CONTROLS_TO_SPACES)
+    for mark in _ASCII_MARKS:
+        joined = joined.replace(mark, b" %b " % mark)
+    return joined.decode().split()
 
 
-def _is_mark(character: str) -> bool:
-    in_word = unicodedata.category(character)[0] in "LMN" or character in _JOINERS
-    return not in_word and character != " "
+def _pad_beyond_ascii(text: str) -> str:
+    text = _RARE_SIGN.sub(lambda sign: _padded(sign[0]), text)
+    return _HAN_RUN.sub(_segmented, text)
 
 
-def _segment_han(text: str) -> str:
+@cache
+def _padded(sign: str) -> str:
+    if unicodedata.category(sign).startswith("M") or sign in _JOINERS:
+        return sign
+    return f" {sign} " if sign.isprintable() else " "
+
+
+def _segmented(run: re.Match[str]) -> str:
     import rjieba
 
-    return _HAN_RUN.sub(lambda run: f" {' '.join(rjieba.cut(run[0]))} ", text)
+    return f" {' '.join(rjieba.cut(run[0]))} "

@@ -13,7 +13,7 @@ from wsdtui.learn.corpus import Corpus
 from wsdtui.learn.evidence import Evidence, Pairs
 from wsdtui.learn.features import NEARNESS
 from wsdtui.learn.models.fit import Fit, Term, posterior, uninformed
-from wsdtui.learn.models.ig_bayes import confidence
+from wsdtui.learn.models.ig_bayes.confidence import FIRST_STAGE_SCALE, Caution
 from wsdtui.learn.models.ig_bayes.stages import Stage, train_stages
 from wsdtui.learn.models.ig_bayes.training import Training, gather
 from wsdtui.learn.models.ig_bayes.views import BANDS
@@ -51,21 +51,19 @@ class _Run:
         self.space = space
         self.stages = list(train_stages(corpus, space, training))
         self._training = training
-        self._novelties = confidence.novelty(space, training)
-        self._scales = confidence.score_scales(space, training, self.stages[0], self._novelties)
+        self._caution = Caution(space, training, self.stages)
 
     def fit(self, number: int, rejected: Pairs, hold_out: bool) -> Fit:
         first, last = self.stages[0], self.stages[min(number, len(self.stages) - 1)]
         own = self._probabilities(last, rejected, hold_out)
-        winners = own.argmax(axis=1)
-        if last is not first:
-            own *= 1 - confidence.FIRST_STAGE_SHARE
-            own += confidence.FIRST_STAGE_SHARE * self._probabilities(first, rejected, hold_out)
-        probabilities = confidence.hedge(own, self._training, self._novelties, rejected)
+        mixed = own
+        if last is not first and (share := self._caution.first_share):
+            mixed = (1 - share) * own + share * self._probabilities(first, rejected, hold_out)
+        probabilities = self._caution.hedge(mixed, rejected)
 
         def terms(row: int) -> list[Term]:
-            stage = last if winners[row] == probabilities[row].argmax() else first
-            return stage.terms(row, self._scale(stage) * float(self._scales[row]))
+            stage = last if own[row].argmax() == probabilities[row].argmax() else first
+            return stage.terms(row, self._scale(stage) * float(self._caution.scales[row]))
 
         return Fit(probabilities, terms)
 
@@ -73,11 +71,11 @@ class _Run:
         scores = stage.scores()
         if hold_out:
             scores[self._training.rows] = stage.held_out
-        scores *= self._scale(stage) * self._scales[:, None]
+        scores *= self._scale(stage) * self._caution.scales[:, None]
         return posterior(scores, rejected)
 
     def _scale(self, stage: Stage) -> float:
-        return confidence.FIRST_STAGE_SCALE if stage is self.stages[0] else 1.0
+        return FIRST_STAGE_SCALE if stage is self.stages[0] else 1.0
 
 
 def _runs(corpus: Corpus, evidence: Evidence) -> list[_Run]:

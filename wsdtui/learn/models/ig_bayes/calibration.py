@@ -19,15 +19,14 @@ def best_weights(
 ) -> np.ndarray:
     """Maximise the leave-one-out log-likelihood, which is the information gained about the sense.
 
-    `held_out` is judged rows by channels by senses, and `possible` marks the senses that each
+    `held_out` is channels by senses by judged rows, and `possible` marks the senses that each
     judgment allows. `owners` has each channel's view. The weights have a log-normal prior around
     the defaults `by_view`, and are found by Fisher scoring.
     """
-    defaults = np.array(by_view, np.float32)[owners]
-    if not len(held_out):
+    defaults: np.ndarray = np.array(by_view, np.float32)[owners]
+    if not len(possible):
         return defaults
-    by_channel = np.ascontiguousarray(held_out.transpose(1, 2, 0))
-    flat = by_channel.reshape(len(defaults), -1)
+    flat = held_out.reshape(len(defaults), -1)
     barred = np.where(possible.T, np.float32(0), np.float32(-1e30))
     covariance = SHARED_SPREAD**2 + VIEW_SPREAD**2 * (owners[:, None] == owners)
     precision = np.linalg.inv(covariance + CHANNEL_SPREAD**2 * np.eye(len(owners)))
@@ -37,7 +36,7 @@ def best_weights(
         scores = (weights @ flat).reshape(barred.shape)
         predicted, observed = softmax(scores.T).T, softmax((scores + barred).T).T
         gradient = weights * (flat @ (observed - predicted).ravel()) - precision @ logs
-        expected = np.einsum("csr,sr->cr", by_channel, predicted)
+        expected = np.einsum("csr,sr->cr", held_out, predicted)
         spread = (flat * predicted.ravel()) @ flat.T - expected @ expected.T
         step = np.linalg.solve(spread * np.outer(weights, weights) + precision, gradient)
         longest = np.abs(step).max()

@@ -7,34 +7,68 @@ or were chosen for being hard or easy. The corrections for that are gathered her
 import numpy as np
 
 from wsdtui.learn.evidence import Pairs
-from wsdtui.learn.models.ig_bayes.stages import Stage
+from wsdtui.learn.models.ig_bayes.stages import AMPLE, Stage
 from wsdtui.learn.models.ig_bayes.training import Training
 from wsdtui.learn.sampling import blocks
 from wsdtui.learn.space import Space
 
-# The first stage has not been sharpened by its own guesses, so its scores are scaled up. It keeps
-# a share of the vote, so that self-training alone cannot make a row certain.
-FIRST_STAGE_SCALE = 1.8
-FIRST_STAGE_SHARE = 0.3
+# Until judgments are ample the first stage keeps a share of the vote, so that self-training alone
+# cannot make a row certain. No guesses have sharpened its scores, so they are scaled up.
+FIRST_STAGE_SHARE = 0.33
+FIRST_STAGE_SCALE = 2.1
 
-SCALE = 1.1
-UNVERIFIED_TEXT_SCALE = 0.55  # with seeds alone
-UNVERIFIED_ENCODER_SCALE = 0.7
+# The factors of the inverse temperature.
+SCALE = 1.22
+UNVERIFIED_TEXT_SCALE = 0.68  # with seeds alone
+UNVERIFIED_ENCODER_SCALE = 0.8
 HALF_VERIFIED = 15  # judgments
-SMALL_WORD = 100  # contexts; the fewer there are, the more guesses echo judgments
-SMALL_WORD_POWER = 0.4
-SELECTION_POWER = 0.2
+SMALL_WORD = 100  # contexts; the fewer there are, the more that guesses echo judgments
+SMALL_WORD_POWER = 0.5
+INSTABILITY_RATE = 2.0  # for the share of rows whose sense self-training changed
+
+# Powers of the selection bias, for judged rows that are harder or easier than the open ones.
+HARD_POWER = 0.1
+EASY_POWER = 0.3
+EASY_COUNT_POWER = 3  # confirming what the model was already sure of verifies little
 MAX_SELECTION_BIAS = 4.0
 
-# How much a row's novelty flattens its scores, and how much it adds to the odds of any sense.
-MODERATION = 1.0
-NOISE_ODDS = 0.03
+# The odds, at a novelty of 1, that a row's scores are beside the point.
+NOISE_ODDS = 0.07
+OVERRULED_ODDS = 1.0  # for the share of seeded rows that the model gives another sense
 UNSEEN_ODDS = 0.3  # when a sense has no example
 UNRIVALLED_ODDS = 6.0  # when only one sense has any
 RIVAL_WEIGHT = 1.5  # of examples that a second sense needs to be a full rival
 
 
-def novelty(space: Space, training: Training) -> np.ndarray:
+class Caution:
+    """How far one training run's scores can be trusted, row by row."""
+
+    def __init__(self, space: Space, training: Training, stages: list[Stage]) -> None:
+        first, last = stages[0], stages[-1]
+        bias = _selection_bias(training, first)
+        checks = training.judged_count * min(bias, 1) ** EASY_COUNT_POWER
+        self.first_share = FIRST_STAGE_SHARE * max(1 - (checks / AMPLE) ** 2, 0)
+
+        verified = checks / (checks + HALF_VERIFIED)
+        unverified_scale = UNVERIFIED_ENCODER_SCALE if space.encoded else UNVERIFIED_TEXT_SCALE
+        changed = np.mean(first.held_out.argmax(axis=1) != last.held_out.argmax(axis=1))
+        scale = SCALE * unverified_scale ** (1 - verified) * np.exp(-INSTABILITY_RATE * changed)
+        scale *= bias ** (HARD_POWER * verified if bias > 1 else EASY_POWER)
+        scale /= (1 + SMALL_WORD / len(space.covered)) ** SMALL_WORD_POWER
+
+        self._novelties = _novelties(space, training)
+        self.scales: np.ndarray = float(scale) / np.sqrt(1 + self._novelties)
+        self._odds = _stray_odds(training, last)
+
+    def hedge(self, probabilities: np.ndarray, rejected: Pairs) -> np.ndarray:
+        """The further a row is from any example, the likelier it is to have just any sense."""
+        probabilities += np.outer(self._odds, self._novelties).T
+        probabilities[rejected] = 0
+        probabilities /= np.maximum(probabilities.sum(axis=1, keepdims=True), 1e-30)
+        return probabilities
+
+
+def _novelties(space: Space, training: Training) -> np.ndarray:
     """For each row, about 1 / (1 + the weight of the examples near it in the graph).
 
     It is the posterior variance of a Gaussian process on the graph's coordinates.
@@ -49,31 +83,19 @@ def novelty(space: Space, training: Training) -> np.ndarray:
     return variances
 
 
-def score_scales(
-    space: Space, training: Training, first: Stage, novelties: np.ndarray
-) -> np.ndarray:
-    """What each row's scores are multiplied by: one over its temperature."""
-    judged = np.count_nonzero(training.is_judged)
-    verified = judged / (judged + HALF_VERIFIED)
-    unverified_scale = UNVERIFIED_ENCODER_SCALE if space.encoded else UNVERIFIED_TEXT_SCALE
-    scale = SCALE * unverified_scale ** (1 - verified)
-    scale /= (1 + SMALL_WORD / len(space.covered)) ** SMALL_WORD_POWER
-    scale *= _selection_bias(training, first) ** (SELECTION_POWER * verified)
-    return np.asarray(np.float32(scale) / np.sqrt(1 + MODERATION * novelties))
-
-
-def hedge(
-    probabilities: np.ndarray, training: Training, novelties: np.ndarray, rejected: Pairs
-) -> np.ndarray:
-    """Move rows toward the uniform distribution, as far as they may hold a sense not met yet."""
+def _stray_odds(training: Training, last: Stage) -> np.ndarray:
+    """For each sense, the odds that a wholly novel row has it whatever its scores say."""
     weights = np.sort((training.gold + training.hints).sum(axis=0))
     unseen = np.maximum(1 - weights, 0).sum()
     unrivalled = max(1 - weights[-2] / RIVAL_WEIGHT, 0) ** 2 if training.has_labels else 1
-    odds = float(NOISE_ODDS + UNSEEN_ODDS * np.sqrt(unseen) + UNRIVALLED_ODDS * unrivalled)
-    probabilities += novelties[:, None] * (odds / len(weights))
-    probabilities[rejected] = 0
-    probabilities /= np.maximum(probabilities.sum(axis=1, keepdims=True), 1e-30)
-    return probabilities
+    evenly = UNSEEN_ODDS * np.sqrt(unseen) + UNRIVALLED_ODDS * unrivalled
+
+    guesses = last.held_out.argmax(axis=1)
+    hinted = float(training.hints.sum())
+    upheld = training.hints[np.arange(len(guesses)), guesses].sum()
+    by_frequency = NOISE_ODDS + OVERRULED_ODDS * (hinted - upheld) / (hinted + 1)
+    frequencies = np.bincount(guesses, minlength=len(weights)) / len(guesses)
+    return np.asarray(evenly / len(weights) + by_frequency * frequencies, np.float32)
 
 
 def _selection_bias(training: Training, first: Stage) -> float:

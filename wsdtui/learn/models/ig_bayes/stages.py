@@ -20,6 +20,8 @@ from wsdtui.learn.sampling import sample
 from wsdtui.learn.space import Space
 
 MAX_STAGES = 5
+AMPLE = 80  # with this many judgments, guesses have less to add
+AMPLE_STAGES = 3
 SETTLED_SHARE = 0.003  # stop once fewer of the guesses than this change
 
 POOL_WEIGHT = 50.0  # of all the guesses together, in the dense view
@@ -94,7 +96,7 @@ def train_stages(corpus: Corpus, space: Space, training: Training) -> Iterator[S
     similarity = Similarity(
         space, points, training, (examples + softmax(barred) * pooled).sum(axis=1)
     )
-    for _ in range(1, MAX_STAGES):
+    for _ in range(1, MAX_STAGES if training.judged_count < AMPLE else AMPLE_STAGES):
         guesses = softmax(SHARPENING * current.held_out + barred) * guessed
         similar = similarity.learn(known + guesses * (refused + pooled))
         current = stage(similar, guesses, MINOR_WORD_WEIGHT if space.encoded else WORD_WEIGHT)
@@ -105,10 +107,12 @@ def train_stages(corpus: Corpus, space: Space, training: Training) -> Iterator[S
 
 
 def _weigh(views: list[Learned], defaults: list[float], training: Training) -> Stage:
-    held_out = np.concatenate([view.held_out for view in views], axis=1)
-    channels = [view.held_out.shape[1] for view in views]
+    held_out = np.concatenate([view.held_out for view in views])
+    channels = [len(view.held_out) for view in views]
     owners = np.repeat(np.arange(len(views)), channels)
     judged = sample(np.flatnonzero(training.is_judged), MAX_CALIBRATED)
-    weights = best_weights(held_out[judged], training.possible[judged], defaults, owners)
-    scores = np.einsum("rcs,c->rs", held_out, weights)
+    weights = best_weights(
+        held_out.take(judged, axis=2), training.possible[judged], defaults, owners
+    )
+    scores = np.tensordot(weights, held_out, 1).T
     return Stage(views, np.split(weights, np.cumsum(channels)[:-1]), scores)

@@ -1,5 +1,6 @@
 """Turns evidence into weighted examples."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,11 @@ MIN_GOLD_KEPT = 100  # for each sense, so that sampling cannot lose a rare one
 SEED_WEIGHT = 0.8
 GLOSS_WEIGHT = 0.15
 LONE_GLOSS_WEIGHT = 0.5  # when it has to stand in for the seeds that other senses have
-SEED_CREDIT = 2.0  # a seed starts as if it had agreed with gold this many times
+
+# A seed is either sound or mistaken, and each judgment on a row that it matches tells which.
+SOUND_ODDS = 3.0
+SOUND_PRECISION = 0.85
+MISTAKEN_PRECISION = 0.2
 
 
 class Training(NamedTuple):
@@ -34,6 +39,10 @@ class Training(NamedTuple):
     is_judged: np.ndarray  # gold, or with a rejection
     in_pool: np.ndarray  # whether it belongs to the even sample of open rows
     has_labels: bool  # whether there is gold or a seeded row, and not only glosses
+
+    @property
+    def judged_count(self) -> int:
+        return int(np.count_nonzero(self.is_judged))
 
     @property
     def weight(self) -> float:
@@ -56,6 +65,9 @@ def gather(corpus: Corpus, evidence: Evidence, covered: np.ndarray) -> Training:
     hinted, hint_weights = _hints(corpus, evidence, from_seeds, usable)
 
     rows = np.unique(np.concatenate([gold.rows, sample(refused, MAX_JUDGED), pool, hinted.rows]))
+    # A row with every sense rejected teaches nothing.
+    rejections = np.bincount(evidence.rejected.rows, minlength=corpus.size)
+    rows = rows[(rejections[rows] < len(evidence.senses)) | ~is_open[rows]]
     shape = (len(rows), len(evidence.senses))
     golden, hints, possible = np.zeros(shape, "f4"), np.zeros(shape, "f4"), np.ones(shape, bool)
     golden[_lines(rows, gold)] = 1
@@ -64,9 +76,8 @@ def gather(corpus: Corpus, evidence: Evidence, covered: np.ndarray) -> Training:
     is_gold = np.isin(rows, gold.rows)
     possible[is_gold] = golden[is_gold] > 0
     golden[is_gold] /= golden[is_gold].sum(axis=1, keepdims=True)
-    kept = possible.any(axis=1)  # a row with every sense rejected teaches nothing
-    fields = (rows, golden, hints, possible, is_gold, ~possible.all(axis=1), np.isin(rows, pool))
-    return Training(*(field[kept] for field in fields), has_labels)
+    in_pool, is_judged = np.isin(rows, pool), np.asarray(~possible.all(axis=1))
+    return Training(rows, golden, hints, possible, is_gold, is_judged, in_pool, has_labels)
 
 
 def _lines(rows: np.ndarray, pairs: Pairs) -> Pairs:
@@ -122,9 +133,15 @@ def _seed_trust(corpus: Corpus, evidence: Evidence) -> np.ndarray:
         rows = seed_rows(corpus, pattern, evidence.window)
         matched = np.zeros(corpus.size, bool)
         matched[rows] = True
-        right = np.count_nonzero(matched[gold.rows] & (gold.senses == sense))
-        tried = np.count_nonzero(matched[gold.rows])
-        tried += np.count_nonzero(matched[rejected.rows] & (rejected.senses == sense))
-        agreement = (right + SEED_CREDIT) / (tried + SEED_CREDIT)
-        trust[rows] = np.maximum(trust[rows], agreement**2)
+        right = int(np.sum(matched[gold.rows] & (gold.senses == sense)))
+        tried = int(np.sum(matched[gold.rows]))
+        tried += int(np.sum(matched[rejected.rows] & (rejected.senses == sense)))
+        trust[rows] = np.maximum(trust[rows], _soundness(right, tried - right) / _soundness(0, 0))
     return trust
+
+
+def _soundness(right: int, wrong: int) -> float:
+    """The probability that a seed with this record is sound."""
+    log_odds = math.log(SOUND_ODDS) + right * math.log(SOUND_PRECISION / MISTAKEN_PRECISION)
+    log_odds += wrong * math.log((1 - SOUND_PRECISION) / (1 - MISTAKEN_PRECISION))
+    return (1 + math.tanh(log_odds / 2)) / 2

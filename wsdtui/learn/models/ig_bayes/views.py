@@ -36,7 +36,7 @@ _SPARSE_BLOCK = 20_000
 class Learned(NamedTuple):
     """A trained view. It has one or more channels, and each channel has a weight."""
 
-    held_out: np.ndarray  # training rows by channels by senses
+    held_out: np.ndarray  # channels by senses by training rows
     score: Callable[[np.ndarray], np.ndarray]  # from weights to every row's scores
     terms: Callable[[int, np.ndarray], list[Term]]  # from a row and weights to its addends
 
@@ -62,14 +62,14 @@ class Similarity:
         slopes = self._inverse @ (self._points.T @ members)
         scores = self._points @ slopes
         judged = self._judged
-        leverage = self._reach * self._weights[judged, None]
+        leverage = self._reach * self._weights[judged, None]  # ridge's closed-form leave-one-out
         scores[judged] = (scores[judged] - self._reach * members[judged]) / (1 - leverage)
 
         def terms(row: int, weights: np.ndarray) -> list[Term]:
             line = self._space.points(slice(row, row + 1))[0] @ slopes
             return [Term("similar contexts", weights[0] * line)]
 
-        return Learned(scores[:, None], lambda weights: self._space.times(slopes * weights), terms)
+        return Learned(scores.T[None], lambda weights: self._space.times(slopes * weights), terms)
 
 
 class Multinomial:
@@ -82,14 +82,8 @@ class Multinomial:
         self.corpus = corpus
         self._training = training
         matrix = self.matrix(training.rows, np.ones(self.channels, np.float32))
-        self._counts = Counts(matrix, self.smoothing)
-        self._bounds = matrix.indptr
-        lines = self._counts.owners * self.channels + self.channel_of(training.rows)
-        amounts = matrix.data * self.damping(training.rows)[self._counts.owners]
-        self._sums = csr_array(
-            (amounts, lines, np.arange(len(lines) + 1)),
-            shape=(len(lines), len(training.rows) * self.channels),
-        ).T
+        channels = np.broadcast_to(self.channel_of(training.rows), matrix.nnz)
+        self._counts = Counts(matrix, channels, self.channels, self.smoothing)
 
     def matrix(self, rows: np.ndarray | slice, weights: np.ndarray) -> Sparse:
         """These rows by features, each entry times its channel's weight."""
@@ -103,27 +97,29 @@ class Multinomial:
         """The channel of each entry of these rows."""
         return 0
 
-    def damping(self, rows: np.ndarray | slice) -> np.ndarray:
-        return np.ones_like(self.corpus.docs[rows], np.float32)
+    def damping(self, rows: np.ndarray | slice) -> np.ndarray | float:
+        """What these rows' scores are multiplied by."""
+        return 1.0
 
     def learn(self, members: np.ndarray) -> Learned:
         rows, is_open = self._training.rows, ~self._training.is_gold
-        entries = self._counts.held_out(members)
-        held_out = (self._sums @ entries).reshape(len(rows), self.channels, -1)
-        table = cache(lambda: self._counts.table(members))
+        counts = self._counts.count(members)
+        held_out = self._counts.held_out(members, counts) * self.damping(rows)
+        table = cache(lambda: self._counts.table(members, counts))
 
         def score(weights: np.ndarray) -> np.ndarray:
             scores = np.empty((self.corpus.size, members.shape[1]), np.float32)
             for block in blocks(len(scores), _SPARSE_BLOCK):
-                scores[block] = self.matrix(block, weights) @ table() * self.damping(block)[:, None]
-            scores[rows[is_open]] = weights @ held_out[is_open]
+                scores[block] = self.matrix(block, weights) @ table()
+            scores *= np.reshape(self.damping(slice(None)), (-1, 1))
+            scores[rows[is_open]] = np.tensordot(weights, held_out, 1).T[is_open]
             return scores
 
         def terms(row: int, weights: np.ndarray) -> list[Term]:
             own = self.matrix(slice(row, row + 1), weights)
-            line = np.searchsorted(rows, row)
+            line = int(np.searchsorted(rows, row))
             if line < len(rows) and rows[line] == row and is_open[line]:
-                scores = entries[self._bounds[line] : self._bounds[line + 1]]
+                scores = self._counts.held_out_entries(members, counts, line)
             else:
                 scores = table()[own.indices]
             return self.describe(
@@ -147,13 +143,13 @@ class Words(Multinomial):
 
     def channel_of(self, rows: np.ndarray) -> np.ndarray:
         places, _ = self.corpus.windows.places_of(rows)
-        return BANDS.take(self.corpus.windows.positions[places] + REACH)
+        return np.asarray(BANDS.take(self.corpus.windows.positions[places] + REACH))
 
     def damping(self, rows: np.ndarray | slice) -> np.ndarray:
         """Words are not independent, so their evidence grows only as the root of their number."""
         bounds = self.corpus.windows.bounds
         lengths = np.maximum(bounds[1:][rows] - bounds[:-1][rows], MIN_LENGTH)
-        return np.sqrt(TYPICAL_LENGTH / lengths, dtype=np.float32)
+        return np.asarray(np.sqrt(TYPICAL_LENGTH / lengths), np.float32)
 
 
 class Collocations(Multinomial):

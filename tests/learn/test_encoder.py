@@ -1,0 +1,96 @@
+"""The encoder, on a tiny model that gives each token a vector of its own."""
+
+import json
+
+import huggingface_hub
+import numpy as np
+import onnx
+import pytest
+from huggingface_hub.errors import LocalEntryNotFoundError
+from onnx import TensorProto, helper, numpy_helper
+
+from wsdtui.domain.errors import UserError
+from wsdtui.learn.encoder import SIDE_TOKENS, Encoder
+
+WORDS = ["[UNK]", "a", "the", "river", "bank", "##s", "money"]
+
+
+def write_model(folder, words=WORDS):
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "normalizer": {"type": "Lowercase"},
+        "pre_tokenizer": {"type": "BertPreTokenizer"},
+        "model": {
+            "type": "WordPiece",
+            "unk_token": "[UNK]",
+            "continuing_subword_prefix": "##",
+            "max_input_chars_per_word": 100,
+            "vocab": {word: number for number, word in enumerate(words)},
+        },
+    }
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    graph = helper.make_graph(
+        [helper.make_node("Gather", ["table", "input_ids"], ["states"])],
+        "lookup",
+        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [None, None])],
+        [helper.make_tensor_value_info("states", TensorProto.FLOAT, [None, None, len(words)])],
+        [numpy_helper.from_array(np.eye(len(words), dtype="f4"), "table")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    onnx.save(model, folder / "model.onnx")
+    return str(folder)
+
+
+def words_in(half):
+    return [WORDS[number] for number in np.flatnonzero(half)]
+
+
+def test_a_vector_is_the_target_then_the_passage(tmp_path):
+    encoder = Encoder(write_model(tmp_path), download=False)
+    vectors = encoder.encode([("The river Banks money", 10, 15), ("\ud800", 0, 0)])
+    assert (vectors.dtype, vectors.shape) == (np.float16, (2, 14))
+    target, passage = np.split(vectors[0], 2)
+    assert words_in(target) == ["bank", "##s"]
+    assert words_in(passage) == ["the", "river", "bank", "##s", "money"]
+    assert np.isfinite(vectors).all()
+    assert encoder.encode([]).shape == (0, 14)
+
+
+def test_long_texts_are_cut_around_the_target(tmp_path):
+    left = "money " * 1000 + "the " * SIDE_TOKENS
+    span = (f"{left}bank{' a' * SIDE_TOKENS} river", len(left), len(left) + 4)
+    (vector,) = Encoder(write_model(tmp_path), download=False).encode([span])
+    assert words_in(vector[7:]) == ["a", "the", "bank"]
+
+
+@pytest.mark.parametrize(("more", "english"), [([], True), (["река", "银行"], False)])
+def test_the_vocabulary_tells_whether_it_knows_only_english(tmp_path, more, english):
+    assert Encoder(write_model(tmp_path, WORDS + more), download=False).english_only is english
+
+
+def test_a_bad_folder_names_the_fix(tmp_path):
+    with pytest.raises(UserError, match="is not a folder"):
+        Encoder(str(tmp_path / "absent"), download=True)
+    with pytest.raises(UserError, match=r"has no tokenizer\.json"):
+        Encoder(str(tmp_path), download=True)
+    write_model(tmp_path)
+    (tmp_path / "model.onnx").write_text("not a model")
+    with pytest.raises(UserError, match="exported to ONNX"):
+        Encoder(str(tmp_path), download=True)
+
+
+def test_the_network_is_used_only_when_allowed(monkeypatch):
+    online = []
+
+    def unreachable(name, file, local_files_only):
+        online.append(not local_files_only)
+        raise LocalEntryNotFoundError("no connection")
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", unreachable)
+    with pytest.raises(UserError, match="is not downloaded"):
+        Encoder("some/model", download=False)
+    assert not any(online)
+    with pytest.raises(UserError, match="Check the name and the network"):
+        Encoder("some/model", download=True)
+    assert any(online)
