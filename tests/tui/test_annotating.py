@@ -200,3 +200,42 @@ async def test_a_colleagues_progress_shows_and_their_first_answer_does_not(bank)
         assert "money" not in user.lines[3]
         await user.press("1")
     assert bank.gold() == {"b8": "money", "b9": "shore"}
+
+
+@piloted
+async def test_a_key_typed_as_a_colleague_moves_the_keys_labels_nothing(bank):
+    async with workbench(bank, "bank") as user:
+        bank.run("sense remove", "bank", "money", "--annotator", "user2")
+        await user.sees("keys have moved")
+        await user.press("1")
+        assert bank.gold() == {}
+        await user.press("escape", "1")
+    assert list(bank.gold().values()) == ["shore"]
+
+
+@piloted
+async def test_undo_in_the_disputed_queue_makes_nobody_an_adjudicator(bank):
+    bank.run("team", "--overlap", 1)
+    bank.label("user1", {"b3": {"sense": "money", "queue": "blind"}})
+    async with workbench(bank, "bank", "disputed") as user:
+        await user.press("u", "2")
+    assert bank.tiers()["b3"] == "waiting"
+    assert bank.sql("SELECT role, queue FROM judgments")[-1] == ("person", "blind")
+
+
+@piloted
+async def test_an_agents_answer_on_screen_or_a_rejected_one_counts_as_seen(bank):
+    bank.propose("bot", {f"b{n}": "money" for n in range(10)})
+    async with workbench(bank, "bank") as user:
+        await user.sees("bot: 1 money")
+        await user.press("x", "k", "2", "c", "2")
+    assert bank.sql("SELECT DISTINCT suggestion_visible, suggestion FROM judgments") == [
+        (1, "money")
+    ]
+
+
+@piloted
+async def test_the_first_context_is_explained_on_request(sample):
+    async with workbench(sample, "plant") as user:
+        await user.press("y")
+        await user.sees(r"why \w+:")

@@ -85,3 +85,12 @@ def test_no_blind_context_is_scored_by_a_model_that_trained_on_it(sample, monkey
         estimate = insights.estimate(bench, "plant")
     assert trained_on == [16] * 5
     assert sum(share.hits for share in estimate.frequencies.values()) == 20
+
+
+def test_a_finished_audit_cannot_be_answered_again(proposed):
+    proposed.run("audit", "bank", "--size", 12)
+    ids = proposed.next_ids("bank", 99, "--queue", "audit")
+    proposed.label("user1", truth(ids) | {ids[0]: {"verdict": "unassignable"}})
+    proposed.run("undo")
+    proposed.label("user1", truth(ids))
+    assert audits(proposed)[0]["right"] == 11

@@ -65,3 +65,8 @@ def test_gold_view_is_the_gold(bank):
         ("b0", "bank", "money", '["money"]', "user1"),
         ("b1", "bank", "shore", '["shore","money"]', "user1"),
     ]
+
+
+def test_export_refuses_a_name_that_would_mislead_or_collide(bank, tmp_path):
+    assert "does not write" in bank.refuse("export", "-o", tmp_path / "a.tsv")
+    assert "replace" in bank.refuse("export", "-o", tmp_path / "a", "--card", tmp_path / "a")

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support import SAMPLE, as_lines, bank_records
@@ -66,7 +68,9 @@ def test_dry_run_reports_and_stores_nothing(project):
 
 
 def test_text_without_the_word_is_an_error(project):
-    assert "No contexts were found" in project.refuse("import", SAMPLE / "texts", "--word", "zebra")
+    error = project.refuse("import", SAMPLE / "texts", "--word", "zebra")
+    assert "No contexts were found for zebra in texts" in error
+    assert not project.path.exists()
 
 
 def test_undoing_an_import_takes_its_contexts_labels_and_senses(bank):
@@ -106,3 +110,28 @@ def test_foreign_text_taken_for_english_is_pointed_out(project):
 def test_missing_project_is_not_created(project, command):
     assert "There is no project" in project.refuse(command)
     assert not project.path.exists()
+
+
+def test_several_words_in_one_import(project):
+    project.run("import", SAMPLE / "texts", "--word", "crane,the", "--word", "and")
+    assert [word["word"] for word in project.status()["words"]] == ["and", "crane", "the"]
+    assert project.records("status", "crane", "--json")[0]["contexts"] == 15
+
+
+def test_excluding_a_form_afterwards_settles_its_unjudged_contexts(project):
+    project.run("import", SAMPLE / "texts", "--word", "crane")
+    plurals = {i for i, r in project.export("--tier", "all").items() if r["end"] - r["start"] == 6}
+    project.run("import", SAMPLE / "texts", "--word", "crane", "--exclude", "cranes")
+    assert {name for name, tier in project.tiers().items() if tier == "settled"} == plurals != set()
+
+
+def test_the_same_text_under_another_name_is_pointed_out(project, tmp_path):
+    shutil.copytree(SAMPLE / "texts", tmp_path / "corpus" / "2020")
+    project.run("import", tmp_path / "corpus", "--word", "crane")
+    again = project.run("import", tmp_path / "corpus" / "2020", "--word", "crane").stderr
+    assert "15 come from text that the project has" in again
+
+
+def test_a_files_label_that_a_person_outranks_is_pointed_out(bank):
+    bank.label("user1", {"b0": "money"})
+    assert "outranks" in bank.add([bank.export()["b0"] | {"sense": "shore"}])

@@ -1,6 +1,10 @@
+import os
+import subprocess
+
 import pytest
 
 from tests.support import bank_records
+from tests.terminal import WSDTUI
 
 
 def seeds(project):
@@ -113,3 +117,36 @@ def test_seed_list_counts_matches_conflicts_and_precision(labelled):
 )
 def test_bad_seed_is_refused(bank, arguments, message):
     assert message in bank.refuse("seed add", "bank", *arguments)
+
+
+@pytest.mark.parametrize("adjudicated", [False, True])
+def test_split_does_not_hand_a_dispute_to_the_other_side(labelled, adjudicated):
+    labelled.label("user3", {"b0": "shore"})
+    if adjudicated:
+        labelled.label("user1", {"b0": "money"}, "--adjudicate")
+    labelled.run("sense split", "bank", "money", "firm", "building")
+    labelled.label("user2", {"b0": {"verdict": "skip"}})
+    assert labelled.tiers()["b0"] == "open"
+    labelled.label("user1", {"b0": "firm"})
+    assert labelled.tiers()["b0"] == ("gold" if adjudicated else "disputed")
+
+
+def test_redo_takes_back_undos_until_something_new_is_done(labelled):
+    labelled.label("user1", {"b2": "shore"})
+    labelled.run("sense merge", "bank", "shore", "money")
+    merged = labelled.gold()
+    for command in ("undo", "undo", "redo", "redo"):
+        labelled.run(command)
+    assert labelled.gold() == merged
+    labelled.run("undo")
+    labelled.label("user1", {"b3": "shore"})
+    assert "nothing to redo" in labelled.refuse("redo")
+
+
+def test_reports_print_under_an_ascii_locale(bank):
+    bank.run("sense add", "bank", "bancă")
+    plain = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert (
+        "bancă"
+        in subprocess.check_output([*WSDTUI, "sense", "list", bank.path], env=plain).decode()
+    )

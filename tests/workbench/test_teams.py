@@ -1,7 +1,9 @@
 import shutil
 
+import pytest
+
 from tests.support import Project, bank_records
-from wsdtui.workbench import cards
+from wsdtui.workbench import cards, judging
 from wsdtui.workbench.bench import Workbench
 
 
@@ -99,3 +101,62 @@ def test_merge_keeps_apart_different_contexts_with_one_id(bank, tmp_path):
     bank.label("user1", {"b0": "money"})
     bank.run("merge", other.path)
     assert bank.gold() == {"b0": "money", "other.db:b0": "mass"}
+
+
+@pytest.fixture
+def copy(bank, tmp_path):
+    return Project(shutil.copy(bank.path, tmp_path / "copy.db"))
+
+
+def test_merge_knows_a_sense_whatever_either_side_calls_it(bank, copy):
+    bank.run("sense rename", "bank", "money", "firm")
+    bank.run("sense rename", "bank", "shore", "money")
+    copy.run("sense rename", "bank", "shore", "edge")
+    copy.run("sense add", "bank", "edge", "--gloss", "by the water")
+    copy.run("sense add", "bank", "firm")
+    copy.label("user2", {"b0": "money", "b1": "edge", "b2": "firm"})
+    for _ in range(2):
+        bank.run("merge", copy.path)
+        assert bank.gold() == {"b0": "firm", "b1": "money", "b2": "firm (copy.db)"}
+        assert [s["gloss"] for s in bank.records("sense list", "--json")] == [
+            "",
+            "by the water",
+            "",
+        ]
+
+
+def test_merge_sends_labels_of_a_sense_that_was_split_here_for_review(bank, copy):
+    bank.run("sense split", "bank", "money", "firm", "building")
+    copy.label("user2", {"b4": "money"})
+    bank.run("merge", copy.path)
+    assert (bank.gold(), bank.next_ids("bank", 1, "--agent", "any")) == ({}, ["b4"])
+    assert len(bank.records("sense list", "--json")) == 3
+
+
+def test_merge_reports_the_other_sides_edits_and_the_disputes(bank, copy):
+    bank.label("user1", {"b0": "shore"})
+    copy.run("sense merge", "bank", "shore", "money")
+    copy.label("user2", {"b0": "money"})
+    report = bank.run("merge", copy.path).stderr
+    assert "shore of bank was merged into money" in report
+    assert "1 dispute" in report
+
+
+def test_a_sheet_can_say_who_decided_each_line(bank):
+    lines = [{"id": "b0", "sense": s, "annotator": a} for s, a in (("money", "x"), ("shore", "y"))]
+    assert "by x 1, y 1" in bank.run("label", "-", lines=lines).stderr
+    assert bank.tiers()["b0"] == "disputed"
+
+
+def test_a_note_never_changes_the_outcome_nor_reaches_the_second_annotator(bank):
+    bank.label("user1", {"b0": "money"})
+    bank.label("user2", {"b0": "shore"})
+    bank.label("user1", {"b0": "money"}, "--adjudicate")
+    bank.run("team", "--overlap", 1)
+    for annotator in ("user2", "user1"):
+        with Workbench(bank.path, annotator) as bench:
+            word = bench.word("bank")
+            assert not cards.load(bench, word, [2])[2].context.judgments
+            for row in (1, 2):
+                judging.set_note(bench, word.id, row, "a remark")
+        assert bank.gold() == {"b0": "money"}

@@ -1,6 +1,7 @@
 """The command line. A command imports what it needs when it runs, so that each starts quickly."""
 
 import gc
+import io
 import os
 import sys
 from typing import Any
@@ -16,6 +17,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Imports and exports make millions of short-lived records, and none is in a cycle.
         gc.set_threshold(100_000)
+        for stream in (sys.stdout, sys.stderr):  # whatever locale an SSH session was given
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()

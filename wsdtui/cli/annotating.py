@@ -43,14 +43,11 @@ def demo(project: Path | None) -> None:
 @click.option("--word", help="Start on a context of this word.")
 @click.option("--queue", type=click.Choice(QUEUES), help="Start in this queue.")
 @click.option("--new", is_flag=True, help="Create the project if there is none.")
-@options.annotator
-def open_(
-    project: Path, word: str | None, queue: str | None, new: bool, annotator: str | None
-) -> None:
+def open_(project: Path, word: str | None, queue: str | None, new: bool) -> None:
     """Open the workbench."""
     from wsdtui.tui import run
 
-    with opened(project, annotator, create=new) as bench:
+    with opened(project, create=new) as bench:
         name = bench.word(word).name if word else None
         _need_terminal()
         run(bench, name, queue)
@@ -128,15 +125,12 @@ def rounds_(project: Path, word: str, number: int | None) -> None:
 @options.word
 @click.option("-n", "count", type=click.IntRange(1), default=5, show_default=True)
 @click.option("--queue", type=click.Choice(QUEUES), default="uncertain", show_default=True)
-@options.annotator
 @click.option("--agent", default="", help="Leave out the contexts that this agent has answered.")
-def next_(
-    project: Path, word: str, count: int, queue: str, annotator: str | None, agent: str
-) -> None:
+def next_(project: Path, word: str, count: int, queue: str, agent: str) -> None:
     """Print the contexts to ask about next. Changes nothing."""
     from wsdtui.workbench import cards, queues
 
-    with opened(project, annotator) as bench:
+    with opened(project) as bench:
         bench.keeps_features = False
         rows = queues.next_rows(bench, word, queue, count, agent)
         print_records(cards.records(bench, bench.word(word), rows, queue))
@@ -147,19 +141,17 @@ def next_(
 @click.command()
 @options.project
 @click.argument("file", type=PATH)
-@options.annotator
 @click.option("--adjudicate", is_flag=True, help="Settle these contexts, whatever others said.")
 @options.encoding
-def label(
-    project: Path, file: Path, annotator: str | None, adjudicate: bool, encoding: str
-) -> None:
+def label(project: Path, file: Path, adjudicate: bool, encoding: str) -> None:
     """Store a person's judgments from {"id", "sense"} lines."""
     from wsdtui.workbench import judging
-    from wsdtui.workbench.phrases import counted
+    from wsdtui.workbench.phrases import counted, listed
 
-    with opened(project, annotator) as bench:
+    with opened(project) as bench:
         stored = judging.label_file(bench, file, adjudicate, encoding)
-        say(f"Stored {counted(stored, 'judgment')} by {bench.annotator}.")
+        who = listed(stored) if len(stored) > 1 else next(iter(stored), bench.annotator)
+        say(f"Stored {counted(stored.total(), 'judgment')} by {who}.")
 
 
 @click.command()
@@ -174,6 +166,8 @@ def predict(project: Path, word: str | None, model: str) -> None:
         for each in bench.words(word):
             if not bench.inventory(each).names:
                 say(f"{each.name} has no senses yet, so nothing is predicted for it.")
+            elif not bootstrapping.is_informed(bench, each.name, model):
+                say(f"{each.name} needs labels or seeds: until then, these are blind guesses.")
             for page in bootstrapping.predict(bench, each.name, model):
                 print_records({"id": i, "sense": s, "confidence": c} for i, s, c in page)
 

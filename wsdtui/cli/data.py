@@ -15,20 +15,15 @@ from wsdtui.formats.names import WRITE_FORMATS
 @options.project
 @click.argument("files", nargs=-1, required=True, type=PATH)
 @options.reading
-@options.annotator
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and store nothing.")
-def import_(
-    project: Path, files: tuple[Path, ...], annotator: str | None, dry_run: bool, **reading: Any
-) -> None:
+def import_(project: Path, files: tuple[Path, ...], dry_run: bool, **reading: Any) -> None:
     """Add contexts from files or folders."""
     from wsdtui.workbench.bench import scratch_bench
     from wsdtui.workbench.importing import import_files
 
     wanted = options.read_options(**reading)
     nothing_yet = dry_run and not project.exists()
-    with (
-        scratch_bench(progress) if nothing_yet else opened(project, annotator, create=True) as bench
-    ):
+    with scratch_bench(progress) if nothing_yet else opened(project, create=True) as bench:
         say(*import_files(bench, files, wanted, dry_run).lines())
 
 

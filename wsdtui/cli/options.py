@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,11 +31,34 @@ class _Probability(click.FloatRange):
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 PROBABILITY = _Probability(0, 1, min_open=True)
 
-project = click.argument("project", type=PATH)
+
+def _keep_annotator(ctx: click.Context, param: click.Parameter, value: str | None) -> None:
+    ctx.meta["annotator"] = value
+
+
+def project(command: Callable[..., None]) -> Callable[..., None]:
+    """The project's path, and who is working in it."""
+    about = "Who is working. [default: the login name]"
+    annotator = click.option(
+        "--annotator", expose_value=False, callback=_keep_annotator, help=about
+    )
+    return click.argument("project", type=PATH)(annotator(command))
+
+
+def word_filter(command: Callable[..., None]) -> Callable[..., None]:
+    """An optional word, given after the project or with --word."""
+
+    @click.argument("named", metavar="[WORD]", required=False)
+    @click.option("--word", "words", multiple=True, help="Only this word. May be repeated.")
+    @wraps(command)
+    def with_word(named: str | None, words: Sequence[str], **rest: Any) -> None:
+        command(word=",".join(filter(None, [named, *words])) or None, **rest)
+
+    return with_word
+
+
 word = click.argument("word")
 sense = click.argument("sense")
-word_filter = click.option("--word", help="Only this word.")
-annotator = click.option("--annotator", help="Who is working. [default: the login name]")
 model = click.option(
     "--model", type=click.Choice(MODEL_NAMES), default=DEFAULT_MODEL, show_default=True
 )
@@ -43,7 +67,7 @@ encoding = click.option("--encoding", default="", help="Overrule the detected te
 output = click.option("-o", "--output", type=PATH, help="Write to this file, not to stdout.")
 
 _READING = (
-    click.option("--word", default="", help="The word to find, or to select among a file's."),
+    click.option("--word", multiple=True, metavar="W,W", help="The words to find, or to select."),
     click.option("--lang", default="", help="The language, such as en, ro or zh."),
     click.option("--forms", default="", metavar="F,F", help="More forms of the word."),
     click.option("--exclude", default="", metavar="F,F", help="Forms to leave out."),
@@ -67,11 +91,17 @@ def reading(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_options(
-    forms: str, exclude: str, columns: Sequence[str], format: str | None, **rest: Any
+    word: Sequence[str],
+    forms: str,
+    exclude: str,
+    columns: Sequence[str],
+    format: str | None,
+    **rest: Any,
 ) -> "ReadOptions":
     from wsdtui.formats.options import ReadOptions
 
     return ReadOptions(
+        word=",".join(word),
         forms=comma_list(forms),
         exclude=comma_list(exclude),
         columns=dict(map(assignment, columns)),
@@ -85,9 +115,10 @@ def file_or_stdout(path: Path | None) -> Path | None:
 
 
 @contextmanager
-def opened(path: Path, annotator: str | None = None, create: bool = False) -> Iterator["Workbench"]:
+def opened(path: Path, create: bool = False) -> Iterator["Workbench"]:
     from wsdtui.workbench.bench import Workbench
 
+    annotator = click.get_current_context().meta.get("annotator")
     try:
         with Workbench(path, annotator, create, progress) as bench:
             yield bench

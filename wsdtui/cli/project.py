@@ -13,14 +13,15 @@ _COUNTS = ("contexts", "gold", "proposed", "open", "settled", "disputed", "waiti
 
 @click.command("status")
 @options.project
+@options.word_filter
 @options.as_json
-def status_(project: Path, as_json: bool) -> None:
+def status_(project: Path, word: str | None, as_json: bool) -> None:
     """Count contexts, gold and proposals for each word."""
     from wsdtui.workbench import status
 
     with opened(project) as bench:
-        words = [word._asdict() for word in status.of_project(bench)]
-    totals = {name: sum(word[name] for word in words) for name in _COUNTS}
+        words = [status.of_word(bench, each)._asdict() for each in bench.words(word)]
+    totals = {name: sum(each[name] for each in words) for name in _COUNTS}
     if as_json:
         print_json(totals | {"words": words})
         return
@@ -32,13 +33,22 @@ def status_(project: Path, as_json: bool) -> None:
 @click.command()
 @options.project
 @click.argument("action", required=False, type=int)
-@options.annotator
-def undo(project: Path, action: int | None, annotator: str | None) -> None:
+def undo(project: Path, action: int | None) -> None:
     """Reverse your last action, or one that `history` lists."""
     from wsdtui.workbench import undoing
 
-    with opened(project, annotator) as bench:
+    with opened(project) as bench:
         say(f"Undid: {undoing.undo(bench, action).action.summary}.")
+
+
+@click.command()
+@options.project
+def redo(project: Path) -> None:
+    """Take back your last undo."""
+    from wsdtui.workbench import undoing
+
+    with opened(project) as bench:
+        say(f"Redid: {undoing.redo(bench).summary}.")
 
 
 @click.command()
@@ -82,4 +92,4 @@ def merge(project: Path, others: tuple[Path, ...]) -> None:
             say(f"From {other}:", *merging.merge(bench, other).lines())
 
 
-COMMANDS = (status_, undo, history, backup, merge)
+COMMANDS = (status_, undo, redo, history, backup, merge)

@@ -79,7 +79,7 @@ def remove_seeds(project: Path, word: str, sense: str, collocations: tuple[str, 
 
 @seed_group.command("list")
 @options.project
-@click.argument("word", required=False)
+@options.word_filter
 @options.as_json
 def list_seeds(project: Path, word: str | None, as_json: bool) -> None:
     """List seeds with their matches, conflicts and precision on gold."""

@@ -35,7 +35,7 @@ def add_sense(project: Path, word: str, sense: str, gloss: str, examples: tuple[
 
 @sense_group.command("list")
 @options.project
-@click.argument("word", required=False)
+@options.word_filter
 @options.as_json
 def list_senses(project: Path, word: str | None, as_json: bool) -> None:
     """List senses in the order of their keys."""
@@ -109,7 +109,7 @@ def remove_sense(project: Path, word: str, sense: str, force: bool) -> None:
 @sense_group.command("import")
 @options.project
 @click.argument("names", metavar="[WORD] SOURCE", nargs=-1, required=True)
-@options.word_filter
+@click.option("--word", help="Only this word.")
 @click.option("--only", default="", metavar="S,S", help="Only these senses, by name or number.")
 @click.option(
     "--group", "groups", multiple=True, metavar="NAME=S,S", help="Make one sense of several."

@@ -103,7 +103,6 @@ def agreement(project: Path, word: str | None, as_json: bool) -> None:
 
 @click.command()
 @options.project
-@click.argument("named", metavar="[WORD]", required=False)
 @options.word_filter
 @click.option("--confidence", type=options.PROBABILITY, help="N. [default: the latest bootstrap's]")
 @click.option(
@@ -114,7 +113,6 @@ def agreement(project: Path, word: str | None, as_json: bool) -> None:
 @options.as_json
 def audit(
     project: Path,
-    named: str | None,
     word: str | None,
     confidence: float | None,
     size: int | None,
@@ -126,7 +124,7 @@ def audit(
     from wsdtui.workbench import auditing
 
     with opened(project) as bench:
-        words = bench.words(named or word)
+        words = bench.words(word)
         reports = [(each, report) for each in words for report in auditing.reports(bench, each)]
         if not just_list and (new or not reports):
             if len(words) != 1:

@@ -8,7 +8,7 @@ from wsdtui.domain.records import Judgment
 # `waiting` has one of two answers. `returned` lost its sense to a split or a removal.
 State = Literal["open", "skipped", "returned", "waiting", "disputed", "settled", "gold"]
 UNANSWERED: tuple[State, ...] = ("open", "skipped", "returned")
-RETURNED_QUEUE = "returned"
+RETURNED_QUEUE = "returned"  # marks a voided judgment, and the answer that reviews it
 
 
 class Outcome(NamedTuple):
@@ -32,11 +32,15 @@ def voided(judgment: Judgment) -> Judgment:
     return judgment._replace(verdict="skip", senses=(), queue=RETURNED_QUEUE)
 
 
+def is_void(judgment: Judgment) -> bool:
+    return judgment.verdict == "skip" and judgment.queue == RETURNED_QUEUE
+
+
 def latest_by_annotator(judgments: Sequence[Judgment]) -> list[Judgment]:
     """The judgments that count, oldest first. An adjudication replaces all before it."""
     latest: dict[tuple[bool, str], Judgment] = {}
     for judgment in judgments:
-        if judgment.role == "adjudicator" and is_answer(judgment):
+        if judgment.role == "adjudicator" and (is_answer(judgment) or is_void(judgment)):
             latest.clear()
         key = (judgment.role == "file", judgment.annotator)
         latest.pop(key, None)
@@ -51,12 +55,12 @@ def derive(judgments: Sequence[Judgment]) -> Outcome:
 
     latest = latest_by_annotator(judgments)
     rejected = _rejected(judgments)
+    if _awaits_review(judgments):
+        return Outcome("returned", rejected=rejected)
     answers = [j for j in latest if j.role != "file" and is_answer(j)] or _standing_labels(
         judgments, latest, rejected
     )
     if not answers:
-        if latest and latest[-1].queue == RETURNED_QUEUE and latest[-1].verdict == "skip":
-            return Outcome("returned", rejected=rejected)
         skipped = any(j.verdict == "skip" for j in latest)
         return Outcome("skipped" if skipped else "open", rejected=rejected)
 
@@ -70,11 +74,30 @@ def derive(judgments: Sequence[Judgment]) -> Outcome:
     return Outcome("gold" if deciding.senses else "settled", deciding.senses, deciding, rejected)
 
 
+def _awaits_review(judgments: Sequence[Judgment]) -> bool:
+    """Whether an answer has lost its sense, and nobody has looked at the context since.
+
+    Without this, the other side of a dispute would become gold by default.
+    """
+    void: set[str] = set()
+    answered_by_person = False
+    for judgment in judgments:
+        by_person = judgment.role != "file"
+        if not (is_answer(judgment) or is_void(judgment)) or (answered_by_person and not by_person):
+            continue
+        reviews = judgment.queue == RETURNED_QUEUE and is_answer(judgment)
+        if reviews or judgment.role == "adjudicator" or (by_person and not answered_by_person):
+            void.clear()
+        answered_by_person |= by_person
+        (void.add if is_void(judgment) else void.discard)(judgment.annotator)
+    return bool(void)
+
+
 def _standing_labels(
     judgments: Sequence[Judgment], latest: Sequence[Judgment], rejected: Sequence[str]
 ) -> list[Judgment]:
     """Files' labels stand until a person answers, or rejects their sense."""
-    if any(j.role != "file" and (is_answer(j) or j.queue == RETURNED_QUEUE) for j in judgments):
+    if any(j.role != "file" and (is_answer(j) or is_void(j)) for j in judgments):
         return []
     return [j for j in latest if is_answer(j) and not set(j.senses).intersection(rejected)]
 

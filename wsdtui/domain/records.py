@@ -68,6 +68,7 @@ class Sense(NamedTuple):
     name: str
     gloss: str = ""
     examples: tuple[str, ...] = ()
+    origin: str = ""  # its lasting identity, when it comes from another project
 
 
 class Seed(NamedTuple):

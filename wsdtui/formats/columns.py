@@ -91,7 +91,7 @@ def no_text_column(names: Sequence[str]) -> str:
     return (
         f"no column is named as the text. The columns are: {listed(names)}. "
         "Give --column text=NAME, or left=, hit= and right=, by name or number. "
-        "For a file without columns, give --format lines."
+        "For a file without columns, give --format lines; for senses, use `wsdtui sense import`."
     )
 
 

@@ -15,4 +15,4 @@ class ReadOptions:
     format: str = ""
     encoding: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)  # role: header, or number from 1
-    known_words: tuple[str, ...] = ()  # found in text that marks none, when there is no `word`
+    known_words: tuple[str, ...] = ()  # several words, in place of `word`

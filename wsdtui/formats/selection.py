@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from wsdtui.domain.errors import UserError
 from wsdtui.domain.records import Notice, Skipped
@@ -37,18 +37,19 @@ class Selection:
 
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
+        self._named = (options.word,) if options.word else options.known_words
+        self.wants = cache(self._wants)
         self._finders: dict[tuple[str, ...], TargetFinder] = {}
 
-    def wants(self, word: str) -> bool:
-        return not self.options.word or same_word(word, self.options.word)
+    def _wants(self, word: str) -> bool:
+        return not self._named or any(same_word(word, name) for name in self._named)
 
     def words(self, source: Source, line: int | None = None) -> tuple[str, ...]:
         """The words to look for where the file names none."""
-        words = (self.options.word,) if self.options.word else self.options.known_words
-        if not words:
+        if not self._named:
             problem = "no target word is named. Give one with --word."
             raise WordNeeded(str(source.error(line, problem)))
-        return words
+        return self._named
 
     def finder(self, words: tuple[str, ...]) -> TargetFinder:
         if words not in self._finders:

@@ -52,11 +52,25 @@ def edit(db: Project, action: int, table: str, rowid: int, **values: object) -> 
 
 
 def reverse(db: Project, action: Action) -> None:
-    for table, rowid, column, before, after in reversed(_edits(db, action.id)):
-        if _cell(db, table, rowid, column) != after:
-            raise UserError(f"Cannot undo '{action.summary}': it has been changed again since.")
-        db.utils.table(table).update(rowid, {column: before})
-    set_state(db, action.id, "undone")
+    """Undo a done action, or do an undone one again."""
+    undoing, edits = action.state == "done", _edits(db, action.id)
+    for table, rowid, column, before, after in reversed(edits) if undoing else edits:
+        expected, wanted = (after, before) if undoing else (before, after)
+        if _cell(db, table, rowid, column) != expected:
+            raise UserError(f"Cannot reverse '{action.summary}': it has been changed again since.")
+        db.utils.table(table).update(rowid, {column: wanted})
+    state = ("undone", timestamp()) if undoing else ("done", None)
+    db.execute("UPDATE actions SET state = ?, undone_at = ? WHERE id = ?", *state, action.id)
+
+
+def latest_undone(db: Project, annotator: str) -> Action | None:
+    """What this annotator undid last, unless they have done something new since."""
+    sql = (
+        f"{_SELECT} WHERE annotator = ? AND state = 'undone' AND undone_at > ? "
+        "ORDER BY undone_at DESC LIMIT 1"
+    )
+    done = latest(db, annotator)
+    return next((Action(*row) for row in db.rows(sql, annotator, done.at if done else "")), None)
 
 
 def find(db: Project, action: int) -> Action | None:

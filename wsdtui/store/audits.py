@@ -15,12 +15,14 @@ class Audit(NamedTuple):
     confidence: float
     after_judgment: int
     model: str
+    right_answers: int | None
 
 
 def every(db: Project, word: int) -> list[Audit]:
     sql = (
-        "SELECT audits.id, audits.word, at, audits.confidence, after_judgment, model FROM audits "
-        "JOIN runs ON runs.id = run WHERE audits.word = ? AND complete ORDER BY audits.id"
+        "SELECT audits.id, audits.word, at, audits.confidence, after_judgment, model, "
+        "right_answers FROM audits JOIN runs ON runs.id = run WHERE audits.word = ? AND complete "
+        "ORDER BY audits.id"
     )
     return [Audit(*row) for row in db.rows(sql, word)]
 
@@ -54,7 +56,13 @@ def sample(db: Project, audit: int) -> dict[int, int]:
     return dict(db.rows(sql, audit))
 
 
+def freeze(db: Project, audit: int, right_answers: int) -> None:
+    db.execute("UPDATE audits SET right_answers = ? WHERE id = ?", right_answers, audit)
+
+
 def unanswered(db: Project, audit: Audit) -> list[int]:
+    if audit.right_answers is not None:
+        return []
     return db.column(
         "SELECT context FROM audit_items AS item INDEXED BY audit_samples "
         "WHERE audit = ? AND drawn IS NOT NULL AND NOT EXISTS (SELECT 1 FROM judgments "

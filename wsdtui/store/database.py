@@ -8,7 +8,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -138,6 +138,12 @@ class Project:
             except BaseException:
                 self.conn.rollback()
                 raise
+
+    def remove_if_unused(self) -> None:
+        """Delete a file that a failed first import made, unless someone else has begun in it."""
+        with suppress(UserError, OSError), self.writing():
+            if not self.value("SELECT count(*) FROM actions WHERE state != 'abandoned'"):
+                self.path.unlink()
 
     def version_of_others(self) -> int:
         """A number that changes whenever another connection commits."""

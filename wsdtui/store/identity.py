@@ -32,6 +32,7 @@ class Identities:
         self._db = db
         self._first_row = self._next_row = first_row
         self._given_ids: dict[int, dict[int, int]] = {}
+        self._documents: dict[int, dict[int, str]] = {}
         self._word_keys: dict[int, str] = {}
         self._taken: dict[str, tuple[int, _Content]] = {}
         self.renamed = 0
@@ -55,6 +56,14 @@ class Identities:
             self._taken[name] = (self._next_row, content)
             yield Placement(self._next_row, name, fingerprint)
             self._next_row += 1
+
+    def is_copy(self, word: Word, passage: int, doc: str) -> bool:
+        """Whether an earlier import gave the word this passage under another document name."""
+        if word.id not in self._documents:
+            sql = "SELECT row, passage, doc FROM contexts WHERE word = ? AND row < ? AND passage"
+            pages = self._db.pages(sql, "row", word.id, self._first_row)
+            self._documents[word.id] = {key: name for page in pages for _, key, name in page}
+        return self._documents[word.id].get(passage, doc) != doc
 
     def _fingerprint(self, word: Word, context: Context) -> int:
         if word.id not in self._word_keys:

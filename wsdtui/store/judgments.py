@@ -108,6 +108,10 @@ def rows_of_action(db: Project, action: int) -> dict[int, list[int]]:
     return dict(by_word)
 
 
+def queue_of_action(db: Project, action: int) -> str:
+    return db.value("SELECT queue FROM judgments WHERE action = ? LIMIT 1", action) or ""
+
+
 def outcome_pages(db: Project, word: int) -> Iterator[list[Any]]:
     """Pages of (row, state, gold sense ids, rejected sense ids), the ids as JSON."""
     return db.pages(

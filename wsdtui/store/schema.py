@@ -13,6 +13,7 @@ CREATE TABLE actions (
     summary TEXT NOT NULL,
     at TEXT NOT NULL,
     state TEXT NOT NULL,  -- pending, done, undone or abandoned. Only done rows count
+    undone_at TEXT,
     edits TEXT NOT NULL DEFAULT '[]'  -- [table, rowid, column, before, after], for undo
 );
 
@@ -76,6 +77,7 @@ CREATE TABLE senses (
     id INTEGER PRIMARY KEY,
     word INTEGER NOT NULL REFERENCES words,
     action INTEGER NOT NULL REFERENCES actions,
+    origin TEXT NOT NULL,  -- random, and the same in every copy of the project
     name TEXT NOT NULL,
     gloss TEXT NOT NULL,
     examples TEXT NOT NULL,  -- a JSON list
@@ -209,7 +211,8 @@ CREATE TABLE audits (
     at TEXT NOT NULL,
     confidence REAL NOT NULL,
     after_judgment INTEGER NOT NULL,  -- only later judgments answer the audit
-    complete INTEGER NOT NULL DEFAULT 0  -- whether the whole snapshot is written
+    complete INTEGER NOT NULL DEFAULT 0,  -- whether the whole snapshot is written
+    right_answers INTEGER  -- fixed when the last of the sample is answered
 );
 
 CREATE TABLE audit_items (  -- the frozen snapshot

@@ -4,6 +4,7 @@ Judgments name senses by id and never change. Merging or removing a sense marks 
 the inventory says what each id means now.
 """
 
+import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class StoredSense(NamedTuple):
     former_names: list[str]
     merged_into: int | None
     removed: bool
+    origin: str
 
 
 class StoredSeed(NamedTuple):
@@ -36,23 +38,14 @@ class Inventory:
 
     def __init__(self, db: Project, word: int, pending: int = 0) -> None:
         self.word = word
-        self.stored = {
-            sense: StoredSense(
-                sense,
-                action,
-                Sense(name, gloss, tuple(orjson.loads(examples))),
-                orjson.loads(former_names),
-                merged_into,
-                bool(removed),
-            )
-            for sense, action, name, gloss, examples, former_names, merged_into, removed in db.rows(
-                "SELECT id, action, name, gloss, examples, former_names, merged_into, removed "
-                f"FROM senses WHERE word = ? AND (action = ? OR {DONE.format('action')}) "
-                "ORDER BY id",
-                word,
-                pending,
-            )
-        }
+        self.stored: dict[int, StoredSense] = {}
+        for row, action, name, gloss, examples, former_names, *rest in db.rows(
+            "SELECT id, action, name, gloss, examples, former_names, merged_into, removed, origin "
+            f"FROM senses WHERE word = ? AND (action = ? OR {DONE.format('action')}) ORDER BY id",
+            *(word, pending),
+        ):
+            sense = Sense(name, gloss, tuple(orjson.loads(examples)))
+            self.stored[row] = StoredSense(row, action, sense, orjson.loads(former_names), *rest)
         self.live = [s for s in self.stored.values() if not s.removed and not s.merged_into]
         self.senses = [stored.sense for stored in self.live]
         self.names = [sense.name for sense in self.senses]
@@ -74,7 +67,7 @@ class Inventory:
     def get(self, name: str) -> StoredSense:
         if found := self.find(name):
             return self.stored[self.ids[found]]
-        raise unknown("sense", name, self.names, "Add a new one with: wsdtui sense add")
+        raise unknown("sense", name, self.names)
 
     def successor(self, name: str) -> str | None:
         """The sense that a name in a file means now, following renames and merges."""
@@ -95,8 +88,10 @@ class Inventory:
 
 def add_sense(db: Project, word: int, action: int, sense: Sense) -> int:
     return db.execute(
-        "INSERT INTO senses (word, action, name, gloss, examples) VALUES (?, ?, ?, ?, ?)",
-        *(word, action, sense.name, sense.gloss, to_json(sense.examples)),
+        "INSERT INTO senses (word, action, origin, name, gloss, examples) "
+        "VALUES (?, ?, ?, ?, ?, ?)",
+        *(word, action, sense.origin or os.urandom(8).hex()),
+        *(sense.name, sense.gloss, to_json(sense.examples)),
     )
 
 

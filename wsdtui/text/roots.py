@@ -13,10 +13,15 @@ def stemmer(lang: str) -> Callable[[str], str]:
     """Maps a folded word to its stem. A language that Snowball lacks keeps its words whole."""
     if lang not in SNOWBALL:
         return str
-    with importing_without("scipy", "sklearn"):
+    with importing_without("scipy", "scipy.stats", "scipy.sparse.linalg", "sklearn"):
         from nltk.stem.snowball import SnowballStemmer
     stem: Callable[[str], str] = SnowballStemmer(SNOWBALL[lang]).stem
     return cache(stem)
+
+
+def has_morphology(lang: str) -> bool:
+    """Whether a word's other forms can be found, or it has none to find."""
+    return lang in SNOWBALL or lang == "zh" or bool(_dictionary(lang))
 
 
 @cache

@@ -12,7 +12,7 @@ _PAGED = ("Words", "Concordance", "Senses", "Rounds", "Model", "Review")
 _DIGITS = tuple("123456789")
 _KEY_LABELS = {"enter": "⏎", "escape": "Esc", "down": "↓", "up": "↑", "left": "←", "right": "→"}
 _KEY_LABELS |= {"tab": "Tab", "shift+tab": "Shift+Tab", "pagedown": "PgDn", "pageup": "PgUp"}
-_KEY_LABELS |= {"home": "Home", "end": "End", " ": "Space", "ctrl+c": "Ctrl+C"}
+_KEY_LABELS |= {"home": "Home", "end": "End", " ": "Space", "ctrl+c": "Ctrl+C", "ctrl+r": "Ctrl+R"}
 
 
 class Command(NamedTuple):
@@ -50,7 +50,10 @@ COMMANDS = (
     Command("note", ("n",), "Write a note on this context", _LABELLING),
     Command("star", ("*",), "Star as a good example, or remove the star", _LABELLING),
     Command("widen", ("w",), "Read the whole document", _LABELLING, "widen"),
-    Command("next_queue", ("c",), "Switch to the next queue", ("Annotate",), "queue"),
+    Command("why", ("y",), "Ask the model about this context again", ("Annotate",)),
+    Command(
+        "next_queue", ("c",), "Switch to the next queue that is in use", ("Annotate",), "queue"
+    ),
     Command("pick_queue", (), "Choose a queue", ("Annotate",)),
     Command("select", ("v", " "), "Start or end a range", _LISTS, "range"),
     Command(
@@ -104,6 +107,7 @@ COMMANDS = (
     Command("audit", ("a",), "Audit the proposals with a blind sample", ("Rounds",), "audit"),
     Command("doubted", ("d",), "Check the gold that the model doubts", ("Model",), "doubted gold"),
     Command("undo", ("u",), "Undo your last action", hint="undo"),
+    Command("redo", ("ctrl+r",), "Take back the last undo"),
     Command("bootstrap", ("b",), "Run bootstrap rounds at N", hint="bootstrap"),
     Command("import", ("I",), "Import contexts", hint="import"),
     Command("export", ("X",), "Export the dataset", hint="export"),

@@ -256,6 +256,23 @@ class Confirmation(Dialog):
 
 
 @dataclass
+class Alert(Dialog):
+    """Swallows keys until it has been noticed."""
+
+    text: str
+
+    def hints(self) -> str:
+        return "`Esc` go on"
+
+    def press(self, key: str) -> bool:
+        return False
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        body = prose(self.text, width - 4, "warn")
+        return panel("Wait", body, width, min(height, len(body) + 2), border="accent")
+
+
+@dataclass
 class NumberEntry(Dialog):
     """A fixed number of digits, so that nothing depends on how fast they are typed."""
 

@@ -79,6 +79,12 @@ class General:
         else:
             undo()
 
+    def do_redo(self) -> None:
+        action = undoing.redo(self._session.bench)
+        self._session.reload()
+        self._screens[self._session.tab].refresh()
+        self._session.say(f"↷ Redid: {action.summary}")
+
     def do_bootstrap(self) -> None:
         run_rounds(self._session, one_round=False)
 

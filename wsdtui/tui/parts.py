@@ -112,6 +112,10 @@ def standing(card: Card, names: Sequence[str]) -> Line:
     return []
 
 
+def proposal_mark(card: Card) -> Span:
+    return ("± " if len(card.proposed_senses) > 1 else "? ", "warn")
+
+
 def gold_line(card: Card, names: Sequence[str], width: int) -> Line:
     label = label_width(names, width // 4)
     return [

@@ -15,7 +15,7 @@ from wsdtui.tui.themes import THEMES
 from wsdtui.workbench import places, status
 from wsdtui.workbench.background import Job, Worker
 from wsdtui.workbench.bench import Workbench
-from wsdtui.workbench.desk import Desk
+from wsdtui.workbench.desk import Desk, first_desk
 from wsdtui.workbench.findings import Estimate, Hand
 
 _LABELS_BETWEEN_ESTIMATES = 10
@@ -88,8 +88,9 @@ class Session:
         self.desk = None
         if word:
             self.proposed = status.quick_proposed(self.bench, word)
-            queue = queue or ("uncertain" if self.proposed == 0 else "proposed")
-            self.desk = Desk(self.bench, word, queue, row)
+            self.desk = (
+                Desk(self.bench, word, queue, row) if queue else first_desk(self.bench, word)
+            )
         self.changed()
         self.remember()
 
@@ -129,7 +130,13 @@ class Session:
 
     def estimate(self, word: Word) -> None:
         counts = status.of_word(self.bench, word, proposed=0)
-        basis = (word, list(counts.senses), counts.gold // _LABELS_BETWEEN_ESTIMATES)
+        # Only a count is asked for until there are enough answers, and that is cheap.
+        counting = self.tab == "Words" and not self.estimates.get(word.name, Estimate(0)).accuracy
+        basis = (
+            word,
+            list(counts.senses),
+            counts.gold // (1 if counting else _LABELS_BETWEEN_ESTIMATES),
+        )
         if counts.gold and self._estimated_at.get(word.name) != basis:
             self._estimated_at[word.name] = basis
 

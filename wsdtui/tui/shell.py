@@ -3,6 +3,7 @@
 from wsdtui.domain.errors import UserError
 from wsdtui.tui import chrome, commands
 from wsdtui.tui.commands import Command
+from wsdtui.tui.dialogs import Alert
 from wsdtui.tui.drawing import Line, fit, wrap
 from wsdtui.tui.general import General
 from wsdtui.tui.screens.annotate import Annotate
@@ -43,6 +44,8 @@ class Shell:
         ):
             session.confidence = min(rounds.LEVELS, key=lambda level: abs(level - run.confidence))
         session.sit_at(word, queue or place.get("queue"), place.get("row"))
+        if session.desk and not session.desk.card and not queue:
+            session.sit_at(word)
 
     @property
     def screen(self) -> Screen:
@@ -55,8 +58,14 @@ class Shell:
 
     def poll(self) -> None:
         """Follow what colleagues and scripts do."""
-        if self._lookout.has_news():
-            self.session.reload()
+        session = self.session
+        if not self._lookout.has_news():
+            return
+        keys = list(session.inventory.ids.values()) if session.desk else []
+        session.reload()
+        now = list(session.inventory.ids.values()) if session.desk else []
+        if now[: len(keys)] != keys:  # a number that is already on its way would mean another sense
+            session.dialog = Alert("Someone has changed the senses, so their keys have moved.")
 
     def painted(self, when: float) -> None:
         if not self.session.dialog:

@@ -17,14 +17,15 @@ _ENDINGS = {"senseval": "xml", "unified": "data.xml"}
 
 
 def _open(session: Session, title: str, build: Callable[[], Form]) -> None:
-    """A form keeps what was typed, so that a failed attempt is quick to mend."""
+    """A form keeps what was typed until it succeeds, so that a failure is quick to mend."""
     if title not in session.forms:
         session.forms[title] = build()
     session.dialog = session.forms[title]
 
 
-def _reporter(session: Session) -> Callable[[Any], None]:
+def _reporter(session: Session, finished_form: str = "") -> Callable[[Any], None]:
     def report(result: Any) -> None:
+        session.forms.pop(finished_form, None)
         session.report = result.lines()
         session.reload()
         shown_in_full = session.tab == "Words" and session.desk
@@ -51,13 +52,14 @@ def ask_import(session: Session) -> None:
         if not typed_path(path).exists():
             raise UserError(f"There is no file or folder at '{path}'.")
         arguments = ([typed_path(path)], options, mode == "dry run")
-        session.start_task("Import", "importing.import_files", arguments, _reporter(session))
+        report = _reporter(session, "" if mode == "dry run" else "Import")
+        session.start_task("Import", "importing.import_files", arguments, report)
 
     fields = [
         Field(
             "File or folder", hint="text, table, JSONL, XML or CoNLL-U; Tab completes", is_path=True
         ),
-        Field("Word", hint="the word to find, unless the file names it"),
+        Field("Word", hint="one or several to find, unless the file names them"),
         Field("Language", hint="such as en, ro or zh"),
         Field("More forms", hint="separated by commas"),
         Field("Leave out", hint="forms, separated by commas"),
@@ -80,12 +82,13 @@ def ask_export(session: Session) -> None:
         split, card, settled, audit = (detail.strip() for detail in details)
         if audit and not audit.isdecimal():
             raise UserError("Give the audit's number, which the Rounds screen shows.")
+        tier = "silver" if audit else tier
         chosen = "" if format == "auto" else format
         ending = _ENDINGS.get(chosen, chosen or "jsonl")
         destination = typed_path(path) if path.strip() else Path(f"{stem}.{tier}.{ending}")
         selection = Selection(
             session.word.name if words == "this word" else None,
-            "silver" if audit else tier,  # type: ignore[arg-type]
+            tier,  # type: ignore[arg-type]
             session.confidence if tier == "silver" and not audit else None,
             settled == "yes",
             audit=int(audit) if audit else None,
@@ -94,7 +97,9 @@ def ask_export(session: Session) -> None:
         arguments = (selection, destination, chosen, parse_shares(split), 0, card_path)
 
         def export() -> None:
-            session.start_task("Export", "exporting.export", arguments, _reporter(session))
+            session.start_task(
+                "Export", "exporting.export", arguments, _reporter(session, "Export")
+            )
 
         if destination.is_file():
             session.dialog = Confirmation(f"{destination} exists. Replace it?", export)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from wsdtui.domain.errors import UserError, bad_input
 from wsdtui.formats.lines import read_lines
-from wsdtui.formats.values import BadField, as_name, as_names
+from wsdtui.formats.values import BadField, as_names
 from wsdtui.store import contexts
 from wsdtui.store.senses import Inventory
 from wsdtui.workbench.bench import Workbench
@@ -53,10 +53,8 @@ def _id_of(fields: Fields) -> str:
 
 def senses(fields: Fields, inventory: Inventory) -> tuple[str, ...]:
     """The senses in `sense` or `senses`, under their own names."""
-    names = [inventory.get(name).sense.name for name in as_names(fields.get("senses"), "senses")]
-    if one := as_name(fields.get("sense"), "sense"):
-        name = inventory.get(one).sense.name
-        if names and name not in names:
-            raise UserError('"sense" and "senses" differ. Keep one of them.')
-        names = names or [name]
-    return tuple(dict.fromkeys(names))
+    one, several = (as_names(fields.get(field), field) for field in ("sense", "senses"))
+    first, names = ([inventory.get(name).sense.name for name in given] for given in (one, several))
+    if names and not set(first) <= set(names):
+        raise UserError('"sense" and "senses" differ. Keep one of them.')
+    return tuple(dict.fromkeys(names or first))

@@ -9,6 +9,8 @@ from wsdtui.domain.errors import UserError
 from wsdtui.stats.audit import RISK, lower_bound, sample_size
 from wsdtui.store import audits, judgments, proposals, runs
 from wsdtui.store.audits import Audit
+from wsdtui.store.database import Project
+from wsdtui.store.senses import Inventory
 from wsdtui.store.words import Word
 from wsdtui.workbench.bench import Workbench
 
@@ -73,22 +75,38 @@ def start(
 
 def reports(bench: Workbench, word: Word) -> list[AuditReport]:
     """Every audit that was tried, oldest first."""
-    inventory = bench.inventory(word)
-    results = []
-    for audit in audits.every(bench.db, word.id):
-        sample = audits.sample(bench.db, audit.id)
-        answers = judgments.load(bench.db, inventory, list(sample), after=audit.after_judgment)
-        # The first answer counts. A skip is wrong, and so is one given in sight of a suggestion.
-        right = sum(
-            first.verdict == "sense"
-            and inventory.name_of(sample[row]) in first.senses
-            and not first.suggestion_visible
-            for row, (first, *_) in answers.items()
+    db, inventory = bench.db, bench.inventory(word)
+    return [
+        AuditReport(
+            audit,
+            audits.size(db, audit.id),
+            len(audits.sample(db, audit.id)),
+            _right_answers(db, inventory, audit),
+            audits.unanswered(db, audit),
         )
-        remaining = audits.unanswered(bench.db, audit)
-        population = audits.size(bench.db, audit.id)
-        results.append(AuditReport(audit, population, len(sample), right, remaining))
-    return results
+        for audit in audits.every(db, word.id)
+    ]
+
+
+def freeze_finished(db: Project, inventory: Inventory) -> None:
+    """Once a result can be seen, no undo or change of senses may alter it."""
+    for audit in audits.every(db, inventory.word):
+        if audit.right_answers is None and not audits.unanswered(db, audit):
+            audits.freeze(db, audit.id, _right_answers(db, inventory, audit))
+
+
+def _right_answers(db: Project, inventory: Inventory, audit: Audit) -> int:
+    """The first answer counts. A skip is wrong, and so is one given in sight of a suggestion."""
+    if audit.right_answers is not None:
+        return audit.right_answers
+    sample = audits.sample(db, audit.id)
+    answers = judgments.load(db, inventory, list(sample), after=audit.after_judgment)
+    return sum(
+        first.verdict == "sense"
+        and inventory.name_of(sample[row]) in first.senses
+        and not first.suggestion_visible
+        for row, (first, *_) in answers.items()
+    )
 
 
 def rows_to_ask(bench: Workbench, word: Word) -> list[int]:

@@ -14,6 +14,7 @@ from wsdtui.store import words
 from wsdtui.store.database import Project
 from wsdtui.store.senses import Inventory
 from wsdtui.store.words import Word
+from wsdtui.text.typed import comma_list
 
 
 class Workbench:
@@ -29,6 +30,7 @@ class Workbench:
         self.annotator = annotator.strip()
         if not self.annotator:
             raise UserError("The annotator's name is empty. Give one, or leave --annotator out.")
+        self._is_new = not path.exists()
         self.db = Project(path, create)
         self.progress = progress
         self.keeps_features = True  # whether prepared features are saved for next time
@@ -37,15 +39,21 @@ class Workbench:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
+        if failure and self._is_new:
+            self.db.remove_if_unused()
         self.db.close()
 
     def word(self, name: str) -> Word:
         return words.get(self.db, name)
 
     def words(self, name: str | None = None) -> list[Word]:
-        """The named word, or every word."""
-        return [self.word(name)] if name else words.every(self.db)
+        """The named word, several separated by commas, or every word."""
+        if not name:
+            return words.every(self.db)
+        return (
+            [word] if (word := words.find(self.db, name)) else [*map(self.word, comma_list(name))]
+        )
 
     def inventory(self, word: Word) -> Inventory:
         return Inventory(self.db, word.id)

@@ -75,6 +75,10 @@ def outlook(bench: Workbench, word: str, model: str) -> Outlook:
     return Outlook(int(now.unanswered.sum()), passing)
 
 
+def is_informed(bench: Workbench, word: str, model: str) -> bool:
+    return study(bench, word).fit(model).informed
+
+
 def predict(bench: Workbench, word: str, model: str) -> Iterator[list[Prediction]]:
     """Pages of guesses, for the contexts that have no gold and are not settled."""
     now = study(bench, word)

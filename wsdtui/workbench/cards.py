@@ -20,6 +20,10 @@ class Card(NamedTuple):
     blind: str  # the queue that asks about it with suggestions hidden, if any
     asked: bool  # whether it still needs this annotator's answer
 
+    @property
+    def proposed_senses(self) -> set[str]:
+        return {proposal.sense for proposal in self.context.proposals}
+
     def proposal(self, kind: str | None = None) -> Proposal | None:
         return next((p for p in self.context.proposals if kind in (None, p.kind)), None)
 
@@ -35,7 +39,8 @@ def load(bench: Workbench, word: Word, rows: Sequence[int], queue: str = "") -> 
         context = page[row]
         outcome = derive(context.judgments)
         asked = outcome.state in UNANSWERED or row in audited
-        if outcome.state == "waiting":
+        to_review = [p for p in context.proposals if p.sense not in outcome.rejected]
+        if outcome.state in (*UNANSWERED, "waiting") and any(j.paired for j in context.judgments):
             own = tuple(j for j in context.judgments if j.annotator == bench.annotator)
             context = context._replace(judgments=own)
             outcome = outcome._replace(rejected=derive(own).rejected)
@@ -45,7 +50,6 @@ def load(bench: Workbench, word: Word, rows: Sequence[int], queue: str = "") -> 
             blind = "audit"
         elif asked and (queue in BLIND_QUEUES or sharing.in_blind_sample(fingerprints[row], word)):
             blind = "blind"
-        to_review = [p for p in context.proposals if p.sense not in outcome.rejected]
         context = context._replace(proposals=tuple(to_review) if asked and not blind else ())
         cards[row] = Card(row, context, outcome, blind, asked)
     return cards

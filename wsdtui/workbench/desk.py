@@ -18,6 +18,14 @@ _STOPGAP_ROWS = 200
 IN_ORDER = "order"  # the provenance of a context that was simply next in the project
 
 
+def first_desk(bench: Workbench, word: Word) -> "Desk":
+    """A desk in the most useful queue that has a context to show."""
+    for queue in ("proposed", "agents"):
+        if (desk := Desk(bench, word, queue)).card:
+            return desk
+    return Desk(bench, word, "uncertain")
+
+
 class Desk:
     def __init__(self, bench: Workbench, word: Word, queue: str, start: int | None = None) -> None:
         self._bench = bench
@@ -36,8 +44,8 @@ class Desk:
         self._stopgap = self._stopgap_rows()
         self._since_blind = 0
         if start:
-            self.go_to(start)
-        if not (self.card and self.card.asked):
+            self.go_to(start, queue)
+        if not self._is_due(self.card):
             self._trail.clear()
             self.advance()
 
@@ -102,12 +110,12 @@ class Desk:
                 return
         self._present(len(self._trail), None)
 
-    def go_to(self, row: int) -> None:
+    def go_to(self, row: int, chosen_by: str) -> None:
         """Show this context, as after an undo. The one that was being shown comes next."""
         self.passed.discard(row)
         if row not in self._trail:
             self._trail.insert(self._place, row)
-            self._chosen_by[row] = self.queue
+            self._chosen_by[row] = chosen_by
         self._show(self._trail.index(row))
 
     def _is_due(self, card: Card | None) -> bool:
@@ -150,6 +158,8 @@ class Desk:
             for page in proposals.unreviewed_of_run(db, runs.current(db, word.id)):
                 for start in range(0, len(page), _STOPGAP_ROWS):
                     yield from self._own(row for row, *_ in page[start : start + _STOPGAP_ROWS])
+        elif self.queue == "agents":
+            yield from (row for row, *_ in proposals.of_agents(db, word.id, unreviewed=True))
         elif self.queue == "uncertain":
             last = 0
             while rows := contexts.unjudged(db, word, last, _STOPGAP_ROWS):

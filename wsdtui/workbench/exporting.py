@@ -11,7 +11,7 @@ from wsdtui.domain.models import is_calibrated
 from wsdtui.domain.records import Row
 from wsdtui.formats.writing import atomic_output, write
 from wsdtui.stats import splits
-from wsdtui.store import runs
+from wsdtui.store import proposals, runs
 from wsdtui.store.database import is_database
 from wsdtui.store.words import Word, main_language
 from wsdtui.text.folding import fold
@@ -22,7 +22,8 @@ from wsdtui.workbench.phrases import counted
 from wsdtui.workbench.tiers import Selection, rows, selected_words
 
 SPLIT_NAMES = ("train", "dev", "test")
-_FORMAT_OF_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".xml": "senseval"}
+_FORMAT_OF_ENDING = {".csv": "csv", ".xlsx": "xlsx", ".data.xml": "unified", ".xml": "senseval"}
+_OTHER_ENDINGS = (".tsv", ".xls", ".ods", ".gz", ".xz", ".zip", ".parquet", ".conllu")
 
 
 @dataclass
@@ -51,6 +52,8 @@ def export(
     words = selected_words(bench, selection)
     report = ExportReport()
     _check_destination(card)
+    if card and path and card.resolve() == path.resolve():
+        raise UserError(f"The card would replace the dataset in {path}. Give it another name.")
     for destination, wanted in _parts(bench, selection, path, shares, seed):
         tiers: Counter[str] = Counter()
         stream = partial(_counted_rows, bench, selection, wanted, tiers)
@@ -76,7 +79,12 @@ def write_rows(
     stream: Callable[[], Iterable[Row]], path: Path | None, words: Sequence[Word], format: str = ""
 ) -> list[Path]:
     _check_destination(path)
-    format = format or _FORMAT_OF_SUFFIX.get(path.suffix.lower() if path else "", "jsonl")
+    name = path.name.lower() if path else ""
+    if not format and name.endswith(_OTHER_ENDINGS):
+        raise UserError(f"wsdtui does not write {name}'s format. Use .jsonl, .csv, .xlsx or .xml.")
+    format = format or next(
+        (f for end, f in _FORMAT_OF_ENDING.items() if name.endswith(end)), "jsonl"
+    )
     return write(stream, format, path, main_language(words))
 
 
@@ -142,6 +150,14 @@ def _notes(
     left.subtract({"unreviewed proposals": tiers["proposal"], "settled": tiers["settled"]})
     omitted = ", ".join(f"{count:,} {kind}" for kind, count in left.items() if count > 0)
     lines = [f"Left out: {omitted}."] if omitted else []
+    if selection.tier == "gold" and (selection.confidence or selection.agents):
+        lines.append("--confidence and --agents choose proposals, which need --tier silver.")
+    elif selection.tier == "silver" and not selection.agents and _has_agents(bench, words):
+        lines.append("Agents' proposals, and imported ones, are in silver only with --agents.")
     if not tiers:
         lines.append("There is no gold yet: label contexts, or accept proposals, to make some.")
     return lines + sorted(notes)
+
+
+def _has_agents(bench: Workbench, words: Sequence[Word]) -> bool:
+    return any(proposals.count_unreviewed(bench.db, word.id, None) for word in words)

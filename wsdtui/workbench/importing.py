@@ -7,14 +7,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wsdtui.domain.errors import UserError
-from wsdtui.domain.records import Context, Entry, ImportItem, Notice, Skipped
+from wsdtui.domain.records import Context, Entry, ImportItem, Judgment, Notice, Skipped
 from wsdtui.formats.options import ReadOptions
 from wsdtui.formats.reading import read
-from wsdtui.store import words
+from wsdtui.store import contexts, words
 from wsdtui.store.database import batched
-from wsdtui.store.importer import Counts, Importer
+from wsdtui.store.importer import Importer
+from wsdtui.store.incoming import Counts
+from wsdtui.store.words import Word
 from wsdtui.text.folding import fold
 from wsdtui.text.languages import language_code, looks_english
+from wsdtui.text.roots import has_morphology
+from wsdtui.text.typed import comma_list
+from wsdtui.workbench import judging
 from wsdtui.workbench.bench import Workbench, scratch_bench
 from wsdtui.workbench.phrases import counted, listed
 
@@ -50,6 +55,16 @@ class ImportReport:
                 f"{counted(counts.renamed, 'id')} belonged to different contexts, "
                 "so the new ones are prefixed with their file's name."
             )
+        if counts.copies:
+            lines.append(
+                f"Of the new, {counts.copies:,} come from text that the project has under another "
+                "document name. If they are the same files, undo this import."
+            )
+        if counts.overruled:
+            lines.append(
+                f"{counted(counts.overruled, 'label')} in the file did not change the gold: a "
+                "person's answer outranks a file's. Make corrections with `wsdtui label`."
+            )
         return lines + self.reasons() + self.notices
 
     def reasons(self) -> list[str]:
@@ -68,15 +83,50 @@ def import_files(
         report.notices.append("This was a dry run: nothing was stored.")
         return report
     lang = language_code(options.lang) if options.lang else ""
-    known = words.find(bench.db, options.word) if options.word else None
-    options = replace(options, lang=lang or (known.lang if known else ""))
-    names = ", ".join(path.name or str(path) for path in paths[:3])
-    summary = f"import {names}{' and more' if len(paths) > 3 else ''}"
-    return store_sources(bench, read(paths, options, bench.progress), summary, lang)
+    names = comma_list(options.word)
+    if len(names) > 1 and options.forms:
+        raise UserError("--forms belongs to one word. Import that word by itself.")
+    known = [word for name in names if (word := words.find(bench.db, name))]
+    options = replace(options, lang=lang or (known[0].lang if known else ""))
+    if len(names) > 1:
+        options = replace(options, word="", known_words=names)
+    files = ", ".join(path.name or str(path) for path in paths[:3]) + " and more" * (len(paths) > 3)
+    sought = f" for {', '.join(names)}" * bool(names)
+    nothing = f"No contexts were found{sought} in {files}."
+    report = store_sources(
+        bench, read(paths, options, bench.progress), f"import {files}", lang, nothing
+    )
+    if lang and not has_morphology(lang):
+        report.notices.append(f"'{lang}' has no stemmer or dictionary, so only exact forms match.")
+    if settled := sum(_settle_excluded(bench, word, options.exclude) for word in known):
+        report.notices.append(
+            f"{counted(settled, 'context')} from an earlier import had an excluded form, "
+            "and now count as not this word."
+        )
+    return report
+
+
+def _settle_excluded(bench: Workbench, word: Word, excluded: Sequence[str]) -> int:
+    """Contexts that someone has judged stay as they are."""
+    forms = set(map(fold, excluded))
+    verdict = Judgment(bench.annotator, "not-target", queue="excluded form", bulk=True)
+    pages = contexts.pages(bench.db, bench.inventory(word), None) if forms else ()
+    decisions = [
+        (row, verdict)
+        for page in pages
+        for row, context in page.items()
+        if not context.judgments and fold(context.target) in forms
+    ]
+    judging.judge(bench, {word.id: decisions})
+    return len(decisions)
 
 
 def store_sources(
-    bench: Workbench, sources: Iterable[Source], summary: str, lang: str = ""
+    bench: Workbench,
+    sources: Iterable[Source],
+    summary: str,
+    lang: str = "",
+    if_empty: str = "There are no contexts to add.",
 ) -> ImportReport:
     """Store everything or nothing."""
     report = ImportReport()
@@ -91,7 +141,7 @@ def store_sources(
                 sample += batch[: _LANGUAGE_SAMPLE - len(sample)]
         if not report.forms:
             reasons = report.reasons() + report.notices
-            raise UserError(" ".join(["No contexts were found.", *reasons[:3]]))
+            raise UserError(" ".join([if_empty, *reasons[:3]]))
         report.counts = importer.finish()
     except BaseException:
         with suppress(UserError):  # on a full disk, the next import clears up instead

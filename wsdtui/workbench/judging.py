@@ -1,18 +1,18 @@
 """Storing what people decide."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, get_args
 
 from wsdtui.domain.errors import UserError
-from wsdtui.domain.gold import derive
+from wsdtui.domain.gold import RETURNED_QUEUE, UNANSWERED, derive, is_answer, latest_by_annotator
 from wsdtui.domain.records import Judgment, Verdict
 from wsdtui.formats.values import as_choice, as_flag, as_name, as_number
 from wsdtui.store import actions, contexts, judgments, people
 from wsdtui.store.senses import Inventory
-from wsdtui.workbench import answer_lines
+from wsdtui.workbench import answer_lines, auditing
 from wsdtui.workbench.bench import Workbench
 from wsdtui.workbench.phrases import counted
 from wsdtui.workbench.sharing import is_paired
@@ -41,17 +41,22 @@ def judge(bench: Workbench, decisions: Mapping[int, Sequence[Decision]]) -> None
             stamped = []
             for row, judgment in decided:
                 earlier = history.setdefault(row, [])
-                answered = derive(earlier).state in ("gold", "settled", "disputed")
+                state = derive(earlier).state
+                # Gold that was made before any overlap was set does not start waiting now.
+                pairs = state in UNANSWERED or any(j.paired for j in earlier)
+                reviews = state == "returned" and is_answer(judgment)
                 earlier.append(
                     judgment._replace(
                         senses=tuple(inventory.get(name).sense.name for name in judgment.senses),
                         at=_time_after(earlier),
-                        paired=is_paired(fingerprints[row], overlap) and not answered,
+                        paired=is_paired(fingerprints[row], overlap) and pairs,
+                        queue=RETURNED_QUEUE if reviews else judgment.queue,
                     )
                 )
                 stamped.append((row, earlier[-1]))
             judgments.append(db, action, inventory, stamped)
             judgments.refresh(db, inventory, rows)
+            auditing.freeze_finished(db, inventory)
 
 
 def describe(judgment: Judgment) -> str:
@@ -59,15 +64,26 @@ def describe(judgment: Judgment) -> str:
     return {"sense": senses, "reject": f"not {senses}"}.get(judgment.verdict, judgment.verdict)
 
 
-def label_file(bench: Workbench, path: Path, adjudicate: bool = False, encoding: str = "") -> int:
-    """Store a file of judgments, all or none. Returns how many."""
+def label_file(
+    bench: Workbench, path: Path, adjudicate: bool = False, encoding: str = ""
+) -> Counter[str]:
+    """Store a file of judgments, all or none. Returns how many each annotator made."""
     blank = Judgment(bench.annotator, role="adjudicator" if adjudicate else "person")
     lines = answer_lines.read(bench, path, encoding, lambda f, senses: _judgment(blank, f, senses))
     decisions = defaultdict(list)
     for word, row, judgment in lines:
         decisions[word].append((row, judgment))
     judge(bench, decisions)
-    return len(lines)
+    return Counter(judgment.annotator for *_, judgment in lines)
+
+
+def set_note(bench: Workbench, word: int, row: int, note: str) -> None:
+    """Attach a note without changing the outcome: to one's own standing judgment, or to a skip."""
+    with bench.db.writing():
+        history = judgments.load(bench.db, Inventory(bench.db, word), [row]).get(row, ())
+        own = [j for j in latest_by_annotator(history) if j.annotator == bench.annotator]
+        carrier = own[-1] if own else Judgment(bench.annotator, "skip", queue="note")
+        judge(bench, {word: [(row, carrier._replace(note=note, role="person"))]})
 
 
 def set_star(bench: Workbench, word: int, row: int, starred: bool) -> None:
@@ -92,6 +108,7 @@ def _judgment(blank: Judgment, fields: Mapping[str, Any], inventory: Inventory) 
             else 'there is no "sense". Give one, or a "verdict" such as skip.'
         )
     return blank._replace(
+        annotator=as_name(fields.get("annotator"), "annotator").strip() or blank.annotator,
         verdict=verdict,
         senses=() if verdict == "skip" else senses,
         note=as_name(fields.get("note"), "note"),

@@ -58,6 +58,11 @@ def to_review(bench: Workbench, word: str, queue: str) -> dict[int, Forecast | N
     return {row: forecasts.get(row) for row in now.pool.rows[indices].tolist()}
 
 
+def forecast(bench: Workbench, word: str, rows: Sequence[int]) -> dict[int, Forecast]:
+    now = study(bench, word)
+    return _forecasts(now, now.pool.indices(rows))
+
+
 def _forecasts(now: Study, indices: np.ndarray) -> dict[int, Forecast]:
     fit = now.fit()
     if not fit.informed:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from wsdtui.store import proposals, runs, words
 from wsdtui.store.words import Word
+from wsdtui.workbench import auditing
 from wsdtui.workbench.bench import Workbench
 
 _QUICKLY_COUNTED = 50_000
@@ -49,10 +50,19 @@ def quick_proposed(bench: Workbench, word: Word) -> int | None:
     return proposals.count_unreviewed(bench.db, word.id, run)
 
 
+def unused_queues(bench: Workbench, word: Word) -> set[str]:
+    """The queues that are plainly empty, which can be told without the model."""
+    db, states = bench.db, words.tally(bench.db, word.id).states
+    in_use = {
+        "proposed": runs.current(db, word.id),
+        "agents": next(proposals.of_agents(db, word.id, unreviewed=True), None),
+        "disputed": states["disputed"],
+        "skipped": states["skipped"],
+        "audit": auditing.rows_to_ask(bench, word),
+    }
+    return {queue for queue, content in in_use.items() if not content}
+
+
 def is_verified(bench: Workbench, word: Word) -> bool:
     """Whether there is enough gold to check the model's confidence against."""
     return words.tally(bench.db, word.id).states["gold"] >= _GOLD_TO_VERIFY
-
-
-def of_project(bench: Workbench) -> list[WordStatus]:
-    return [of_word(bench, word) for word in bench.words()]

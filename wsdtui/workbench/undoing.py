@@ -4,8 +4,9 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from wsdtui.domain.errors import UserError
-from wsdtui.store import actions, imports, judgments, senses
+from wsdtui.store import actions, imports, judgments, senses, words
 from wsdtui.store.actions import Action
+from wsdtui.store.database import Project
 from wsdtui.store.senses import Inventory
 from wsdtui.workbench.bench import Workbench
 from wsdtui.workbench.senses import outcomes_following
@@ -14,6 +15,7 @@ from wsdtui.workbench.senses import outcomes_following
 class Undone(NamedTuple):
     action: Action
     rows: dict[int, list[int]]  # the contexts whose judgments were taken back, by word id
+    queue: str  # the queue that they were judged in
 
 
 def last_action(bench: Workbench) -> Action:
@@ -35,13 +37,29 @@ def undo(bench: Workbench, action_id: int | None = None) -> Undone:
             imports.withdraw(db, action)
         if action.kind in ("import", "senses") and senses.used_by_others(db, action.id):
             raise UserError(f"Cannot undo '{action.summary}': later work uses a sense it added.")
-        changes_senses = action.kind == "senses" and action.word
-        with outcomes_following(db, action.word or 0) if changes_senses else nullcontext():
-            actions.reverse(db, action)
-        rows = judgments.rows_of_action(db, action.id)
-        for word, judged in rows.items():
-            judgments.refresh(db, Inventory(db, word), judged)
-    return Undone(action, rows)
+        return _reverse(db, action)
+
+
+def redo(bench: Workbench) -> Action:
+    """Take back the last undo."""
+    with bench.db.writing():
+        if not (action := actions.latest_undone(bench.db, bench.annotator)):
+            raise UserError(f"{bench.annotator} has nothing to redo.")
+        if action.kind == "import":
+            raise UserError(f"To redo '{action.summary}', run it again.")
+        if action.word and not words.by_id(bench.db, action.word):
+            raise UserError(f"Cannot redo '{action.summary}': its word is gone.")
+        return _reverse(bench.db, action).action
+
+
+def _reverse(db: Project, action: Action) -> Undone:
+    changes_senses = action.kind == "senses" and action.word
+    with outcomes_following(db, action.word or 0) if changes_senses else nullcontext():
+        actions.reverse(db, action)
+    rows = judgments.rows_of_action(db, action.id)
+    for word, judged in rows.items():
+        judgments.refresh(db, Inventory(db, word), judged)
+    return Undone(action, rows, judgments.queue_of_action(db, action.id))
 
 
 def _own_action(bench: Workbench, action_id: int) -> Action:

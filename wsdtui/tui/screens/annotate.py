@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wsdtui.domain.errors import UserError
 from wsdtui.domain.gold import is_answer
 from wsdtui.domain.models import QUEUES
 from wsdtui.domain.records import Judgment
@@ -9,15 +10,17 @@ from wsdtui.tui import parts
 from wsdtui.tui.dialogs import Picker
 from wsdtui.tui.drawing import Line, Span, beside, notice, panel, prose
 from wsdtui.tui.screens.labelling import Labelling
-from wsdtui.workbench import auditing, cards
+from wsdtui.workbench import auditing, cards, status
 from wsdtui.workbench.cards import Card
 from wsdtui.workbench.desk import Desk
+from wsdtui.workbench.findings import Forecast
 from wsdtui.workbench.undoing import Undone
 
 _WIDE = 120
 _LONGEST_LINE = 100
 _TALLEST_TEXT = 11
 _FEWEST_REASONS = 7
+_MODEL_IS_BLANK = "Suggestions start once two senses have a label or a seed (`S`)."
 _SWITCH = "`c` switches to the next queue."
 _QUEUES = {
     "uncertain": (
@@ -83,6 +86,19 @@ class Annotate(Labelling):
     def refresh(self) -> None:
         self.desk.reload()
 
+    def do_why(self) -> None:
+        desk, card = self.desk, self.current()
+        if not card or card.blind:
+            raise UserError("There is no suggestion to explain here.")
+
+        def answered(forecasts: dict[int, Forecast]) -> None:
+            if desk.card and desk.card.row in forecasts:
+                desk.forecast = forecasts[desk.card.row]
+            elif desk.card == card:
+                self.session.say(_MODEL_IS_BLANK.replace("`", ""))
+
+        self.session.ask("why", "queues.forecast", (desk.word.name, [card.row]), answered, True)
+
     def current(self) -> Card | None:
         return self.session.desk.card if self.session.desk else None
 
@@ -113,17 +129,10 @@ class Annotate(Labelling):
         if undone.action.kind != "judge":
             self.desk.reload()
         elif word_id == session.word.id:
-            self.desk.go_to(rows[0])
+            self.desk.go_to(rows[0], undone.queue)
         else:
-            session.sit_at(next(w for w in session.bench.words() if w.id == word_id), row=rows[0])
-
-    def do_accept(self) -> None:
-        card, desk = self.current(), self.desk
-        if card and not self.suggestion(card) and desk.hand and card.row in desk.hand.forecasts:
-            desk.reload()
-            if desk.card and self.suggestion(desk.card):
-                return
-        super().do_accept()
+            session.sit_at(next(w for w in session.bench.words() if w.id == word_id))
+            self.desk.go_to(rows[0], undone.queue)
 
     def move(self, step: int) -> None:
         if step > 0:
@@ -134,7 +143,9 @@ class Annotate(Labelling):
             self.session.say("This is the first context since the queue was opened.")
 
     def do_next_queue(self) -> None:
-        self._switch(QUEUES[(QUEUES.index(self.desk.queue) + 1) % len(QUEUES)])
+        place = QUEUES.index(self.desk.queue) + 1
+        unused = status.unused_queues(self.session.bench, self.desk.word)
+        self._switch(next(q for q in (*QUEUES[place:], *QUEUES[:place]) if q not in unused))
 
     def do_pick_queue(self) -> None:
         options = [[(name.ljust(11), "bold"), (_QUEUES[name][0], "muted")] for name in QUEUES]
@@ -192,7 +203,7 @@ class Annotate(Labelling):
         marks |= dict.fromkeys(card.outcome.senses, (" ✓", "good"))
         body = parts.sense_lines(inventory.senses, chances, marks, width - 4, rows)
         if not (desk.forecast and card.asked):
-            body += prose(self._why_no_suggestion(card), width - 4, "muted")
+            body += prose(self._why_no_forecast(card), width - 4, "muted")
         elif with_reasons:
             body.append(parts.why(desk.forecast, inventory.names, width - 4))
         doubt = "" if not chances or self.session.verified else "confidence unverified"
@@ -200,12 +211,12 @@ class Annotate(Labelling):
             doubt = f"{proposal.source}: uncalibrated"
         return panel("Senses", body, width, rows + 3, [(doubt, "warn")] * bool(doubt))
 
-    def _why_no_suggestion(self, card: Card) -> str:
-        if card.blind or not card.asked or self.suggestion(card):
+    def _why_no_forecast(self, card: Card) -> str:
+        if card.blind or not card.asked:
             return ""
         if self.desk.model_is_blank:
-            return "Suggestions start once two senses have a label or a seed (`S`)."
-        return "This came up before the model was ready. `⏎` asks for its suggestion."
+            return _MODEL_IS_BLANK
+        return "This came up before the model was ready. `y` asks what it thinks."
 
     def _evidence(self, card: Card, width: int, height: int) -> list[Line]:
         session, names, forecast = self.session, self.session.inventory.names, self.desk.forecast

@@ -23,7 +23,7 @@ _ROOM_FOR_DETAIL = 26
 
 class Concordance(ContextList):
     about = (
-        "`✓` is gold, `?` a proposal, and `~` the model's guess. To review quickly, press `p` for "
+        "`✓` is gold, `?` a proposal, `±` differing ones, and `~` the model's guess. Press `p` for "
         "a page of one sense's proposals, fix any odd one with its sense's number, and accept the "
         "rest with `a`. A range or a page covers only lines that were shown, and is one undo."
     )
@@ -174,7 +174,7 @@ class Concordance(ContextList):
         if sense:
             text, role = parts.named(sense, names)
             label = (
-                [("? ", "warn"), (text, f"{role} guess")]
+                [parts.proposal_mark(card), (text, f"{role} guess")]
                 if card.proposal()
                 else [(f"~ {text}", "muted guess")]
             )
@@ -190,6 +190,8 @@ class Concordance(ContextList):
 
     def lines(self, width: int, height: int) -> list[Line]:
         title = f"Concordance: {self._query}" if self._query else "Concordance"
+        if self.is_stale() and self._listing and not self.rows:
+            self._request()
         if not self._listing:
             return notice(title, "Finding the lines…", width, height)
         if not self.rows:

@@ -40,10 +40,6 @@ class Labelling(Screen):
     def after(self, decided: Sequence[tuple[Card, Judgment]]) -> None:
         """Move on from what has just been saved."""
 
-    @abstractmethod
-    def refresh(self) -> None:
-        """Show the current context again, after its note or star has changed."""
-
     def chosen(self) -> list[Card]:
         """The contexts that a labelling key acts on."""
         return [self._card()]
@@ -128,11 +124,7 @@ class Labelling(Screen):
         own = self._own_judgment(card)
 
         def save(note: str) -> None:
-            # With no answer yet, a skip carries the note until there is one.
-            carrier = own or self._judgment(card, "skip", ())
-            judging.judge(
-                session.bench, {session.word.id: [(card.row, carrier._replace(note=note))]}
-            )
+            judging.set_note(session.bench, session.word.id, card.row, note)
             session.changed()
             self.refresh()
 
@@ -183,18 +175,20 @@ class Labelling(Screen):
         self, card: Card, verdict: Verdict, senses: tuple[str, ...], together: int = 1
     ) -> Judgment:
         seen, queue = self.was_seen(card), self.queue_of(card)
-        suggestion = self.suggestion(card) if seen else ""
         own = self._own_judgment(card)
+        in_sight = [self.suggestion(card), *(p.sense for p in card.context.proposals)] * seen
+        suggestion = next(filter(None, [*in_sight, own and own.suggestion]), "")
+        disputed = card.outcome.state == "disputed"
         now = self.session.key_time
         seconds = now - max(self.seen[card.row][1], self._last_saved) if seen else 0.0
         return Judgment(
             self.session.bench.annotator,
             verdict,
             senses,
-            role="adjudicator" if queue == "disputed" else "person",
+            role="adjudicator" if disputed and queue == "disputed" else "person",
             note=own.note if own else "",
             queue=queue,
-            suggestion_visible=bool(suggestion) or card.outcome.state == "disputed",
+            suggestion_visible=bool(suggestion) or disputed,
             suggestion=suggestion,
             bulk=together > 1,
             seconds=round(seconds / together, 2),

@@ -89,9 +89,9 @@ class ContextList(Labelling):
 
     def do_accept_page(self) -> None:
         page = self._in_view
-        proposed = [card for card in self._load(page) if card.context.proposals]
+        proposed = [card for card in self._load(page) if len(card.proposed_senses) == 1]
         if not proposed:
-            raise UserError("No line on this page has a proposal. Enter accepts a single guess.")
+            raise UserError("No line here has one clear proposal. Enter accepts a single line.")
         self.take_suggestions("sense", proposed)
         self.cursor.top = self.cursor.index = page.stop
 

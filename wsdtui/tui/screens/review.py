@@ -103,7 +103,10 @@ class Review(ContextList):
             answers = map(describe, latest_by_annotator(card.context.judgments))
             label = [("! ", "error"), (" / ".join(answers), "")]
         elif proposal := card.proposal("agent"):
-            label = [("? ", "warn"), *fit([parts.named(proposal.sense, names)], column - 1)]
+            label = [
+                parts.proposal_mark(card),
+                *fit([parts.named(proposal.sense, names)], column - 1),
+            ]
             if forecast:
                 relation = (" = ", "muted") if forecast.best == proposal.sense else (" ≠ ", "error")
                 label += [relation, parts.named(forecast.best, names)]

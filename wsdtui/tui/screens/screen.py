@@ -39,6 +39,9 @@ class Screen:
     def painted(self, when: float) -> None:
         """Called when the latest lines have been sent to the terminal."""
 
+    def refresh(self) -> None:
+        """Show the current item again, after a change to it."""
+
     def leave(self) -> None:
         """Called before a command that is not this screen's own."""
 

@@ -130,7 +130,7 @@ class Words(Screen):
                 width - 4,
             )
         elif not estimate.accuracy:
-            advice = f"{str(estimate).capitalize()}. They come up as you label."
+            advice = f"{str(estimate).capitalize()}. The blind queue (`A`, `c`) asks for more."
             body += [[], *prose(advice, width - 4, "muted")]
         others = {"disputed": counts.disputed, "waiting": counts.waiting, "settled": counts.settled}
         facts = [word.lang, *(f"{n:,} {state}" for state, n in others.items() if n)]
