@@ -15,12 +15,16 @@ from tests.support import Project, as_lines, bank_records, json_lines
 from tests.terminal import WSDTUI
 
 GROUP = 54320
-# It loads everything first, since the interpreter's own folder may be closed to other accounts.
+# A rehearsal on a copy loads every module, since the interpreter's own folder may be closed to
+# other accounts.
 AS_ACCOUNT = """
-import encodings.utf_8_sig, os, sys
+import os, shutil, sys, tempfile
+from click.testing import CliRunner
 from wsdtui.cli import main
-import wsdtui.workbench.judging, wsdtui.workbench.status, charset_normalizer
 account = int(sys.argv.pop(1))
+with tempfile.TemporaryDirectory() as folder:
+    copy = shutil.copy(sys.argv[2], folder)
+    CliRunner().invoke(main, ["label", copy, "-"], '{{"id": "b9", "sense": "shore"}}')
 os.setgroups([{group}]); os.setgid(account); os.setuid(account); os.umask(0o022)
 main()
 """
@@ -133,6 +137,6 @@ def test_project_of_the_first_format_opens_whole(project):
         "loan",
         "river@R",
     ]
-    assert project.records("audit", "--list", "--json")[0]["audits"][0]["snapshot"] == 4
+    assert project.records("audit", "--list", "--json")[0]["audits"][0]["snapshot"] == 6
     project.run("undo", "--annotator", "user2")
     assert project.tiers()["b1"] == "gold"

@@ -6,9 +6,9 @@ import shutil
 import time
 
 import pytest
-from tests.learn.tiny_encoder import write_encoder
 
 from tests.durability import work
+from tests.learn.tiny_encoder import write_encoder
 from tests.support import Project, as_lines, bank_records
 
 CONTEXTS = 3000

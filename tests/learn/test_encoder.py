@@ -1,45 +1,13 @@
-"""The encoder, on a tiny model that gives each token a vector of its own."""
-
-import json
+"""The encoder, on a tiny model."""
 
 import huggingface_hub
 import numpy as np
-import onnx
 import pytest
 from huggingface_hub.errors import LocalEntryNotFoundError
-from onnx import TensorProto, helper, numpy_helper
 
+from tests.learn.tiny_encoder import WORDS, write_encoder
 from wsdtui.domain.errors import UserError
 from wsdtui.learn.encoder import SIDE_TOKENS, Encoder
-
-WORDS = ["[UNK]", "a", "the", "river", "bank", "##s", "money"]
-
-
-def write_model(folder, words=WORDS):
-    tokenizer = {
-        "version": "1.0",
-        "added_tokens": [],
-        "normalizer": {"type": "Lowercase"},
-        "pre_tokenizer": {"type": "BertPreTokenizer"},
-        "model": {
-            "type": "WordPiece",
-            "unk_token": "[UNK]",
-            "continuing_subword_prefix": "##",
-            "max_input_chars_per_word": 100,
-            "vocab": {word: number for number, word in enumerate(words)},
-        },
-    }
-    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
-    graph = helper.make_graph(
-        [helper.make_node("Gather", ["table", "input_ids"], ["states"])],
-        "lookup",
-        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [None, None])],
-        [helper.make_tensor_value_info("states", TensorProto.FLOAT, [None, None, len(words)])],
-        [numpy_helper.from_array(np.eye(len(words), dtype="f4"), "table")],
-    )
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-    onnx.save(model, folder / "model.onnx")
-    return str(folder)
 
 
 def words_in(half):
@@ -47,7 +15,7 @@ def words_in(half):
 
 
 def test_a_vector_is_the_target_then_the_passage(tmp_path):
-    encoder = Encoder(write_model(tmp_path), download=False)
+    encoder = Encoder(write_encoder(tmp_path), download=False)
     vectors = encoder.encode([("The river Banks money", 10, 15), ("\ud800", 0, 0)])
     assert (vectors.dtype, vectors.shape) == (np.float16, (2, 14))
     target, passage = np.split(vectors[0], 2)
@@ -60,13 +28,13 @@ def test_a_vector_is_the_target_then_the_passage(tmp_path):
 def test_long_texts_are_cut_around_the_target(tmp_path):
     left = "money " * 1000 + "the " * SIDE_TOKENS
     span = (f"{left}bank{' a' * SIDE_TOKENS} river", len(left), len(left) + 4)
-    (vector,) = Encoder(write_model(tmp_path), download=False).encode([span])
+    (vector,) = Encoder(write_encoder(tmp_path), download=False).encode([span])
     assert words_in(vector[7:]) == ["a", "the", "bank"]
 
 
 @pytest.mark.parametrize(("more", "english"), [([], True), (["река", "银行"], False)])
 def test_the_vocabulary_tells_whether_it_knows_only_english(tmp_path, more, english):
-    assert Encoder(write_model(tmp_path, WORDS + more), download=False).english_only is english
+    assert Encoder(write_encoder(tmp_path, WORDS + more), download=False).english_only is english
 
 
 def test_a_bad_folder_names_the_fix(tmp_path):
@@ -74,7 +42,7 @@ def test_a_bad_folder_names_the_fix(tmp_path):
         Encoder(str(tmp_path / "absent"), download=True)
     with pytest.raises(UserError, match=r"has no tokenizer\.json"):
         Encoder(str(tmp_path), download=True)
-    write_model(tmp_path)
+    write_encoder(tmp_path)
     (tmp_path / "model.onnx").write_text("not a model")
     with pytest.raises(UserError, match="exported to ONNX"):
         Encoder(str(tmp_path), download=True)

@@ -234,6 +234,8 @@ def _check_path(path: Path, create: bool) -> None:
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name a project file, such as {path / 'project.db'}.")
     if path.exists():
+        if path.stat().st_size == 1:  # SQLite would take it for an empty file, and overwrite it
+            raise UserError(f"{path} {_PROBLEMS[sqlite3.SQLITE_NOTADB]}")
         return
     if not create:
         raise UserError(
