@@ -126,6 +126,7 @@ def unseeded_recall(encoded, glossed):
 
 def main():
     warnings.simplefilter("ignore", RuntimeWarning)  # no proposals, so no precision
+    warnings.filterwarnings("ignore", "The number of unique classes")
     data = {name: bench_words(name) for name in ("senseval", "coarse", "chinese")}
     for name in ("senseval2", "senseval3"):
         files = (f"formats/senseval/{name}.{suffix}" for suffix in ("xml", "key"))

@@ -13,24 +13,25 @@ from tests.benchmarks.model_data import ENGLISH, bench_words, print_table, slash
 from wsdtui.domain.records import Sense
 from wsdtui.learn.simulation import replay
 
-BUDGETS = (0, 10, 15, 20, 25, 30, 40, 50, 60, 75, 100)
+BUDGETS = (0, 5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100)
 SHOWN = (0, 25, 100)
 
-# Each peer's features, and the values of C of which the best at 100 answers is reported.
-PEERS = {
-    "Peer: TF-IDF": (lambda word: peers.tfidf(word.contexts), (10, 100)),
-    "Peer: passage vectors": (lambda word: np.hsplit(word.vectors, 2)[1].astype("f4"), (10, 100)),
-    "Peer: target and passage vectors": (lambda word: word.vectors.astype("f4"), (10, 100)),
-}
+STRENGTHS = (10, 100)  # a peer's values of C, of which the best at 100 answers is reported
+PEERS = ("Peer: TF-IDF", "Peer: sentence vectors", "Peer: target and sentence vectors")
 
 
-def peer_errors(name, features, strengths):
-    runs = [
-        [peers.margin_sampling(word, matrix, strength, SHOWN) for strength in strengths]
-        for word in bench_words(name)
-        for matrix in [features(word)]
-    ]
-    return min(100 * np.mean(runs, axis=0), key=lambda errors: errors[-1])
+def peer_errors(name):
+    """Percent wrong: peers by budgets, averaged over words."""
+    runs = []
+    for word in bench_words(name):
+        vectors = peers.minilm_vectors(word.contexts)
+        runs.append(
+            [
+                [peers.margin_sampling(word, features, strength, SHOWN) for strength in STRENGTHS]
+                for features in (peers.tfidf(word.contexts), np.hsplit(vectors, 2)[1], vectors)
+            ]
+        )
+    return [min(tried, key=lambda errors: errors[-1]) for tried in 100 * np.mean(runs, axis=0)]
 
 
 def our_errors(name, encoded, orderings, budgets=BUDGETS, numbered=False):
@@ -65,8 +66,8 @@ def main():
             yield ["… standard deviation", *(slashed(run.std(axis=0)[shown], 2) for run in runs)]
             numbered = our_errors("coarse", encoded, orderings, SHOWN, numbered=True)
             yield ["… with numbers for sense names", "", slashed(numbered.mean(axis=0), 2)]
-        for peer, recipe in PEERS.items():
-            theirs[peer] = [peer_errors(name, *recipe) for name in ENGLISH]
+        for peer, *by_data in zip(PEERS, *map(peer_errors, ENGLISH), strict=True):
+            theirs[peer] = by_data
             yield [peer, *(slashed(errors, 2) for errors in theirs[peer])]
 
     print_table(["Percent wrong after 0 / 25 / 100 answers", *ENGLISH], rows())

@@ -11,6 +11,7 @@ from wsdtui.text.windows import Span
 MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 TOKENIZER_FILES = ("tokenizer.json", "onnx/tokenizer.json")
 SIDE_TOKENS = 48  # read on each side of the target
+CLOSE_TOKENS = 4  # on each side in a second reading, where the topic cannot drown the phrase
 TARGET_TOKENS = 16
 
 _SIDE_CHARACTERS = 12 * SIDE_TOKENS
@@ -18,6 +19,8 @@ _SIDE_CHARACTERS = 12 * SIDE_TOKENS
 _MULTILINGUAL_SHARE = 0.05
 _ENGLISH_WORDS = frozenset({"the", "which", "would", "because", "people", "through"})
 _PIECE_MARKS = "#Ġ▁"
+
+_Pooled = tuple[np.ndarray, np.ndarray]
 
 
 class Encoder:
@@ -58,11 +61,17 @@ class Encoder:
         left = text[max(start - _SIDE_CHARACTERS, 0) : start]
         # Some vocabularies spell a word together with the space before it.
         space = " " if left[-1:].isspace() else ""
-        before = self._opening + self._tokens(left.rstrip())[-SIDE_TOKENS:]
+        before = self._tokens(left.rstrip())[-SIDE_TOKENS:]
         target = self._tokens(space + text[start:end])[:TARGET_TOKENS]
-        after = self._tokens(text[end : end + _SIDE_CHARACTERS])[:SIDE_TOKENS] + self._closing
-        states = self._run(before + target + after or [0])
-        return _pool(states, len(before), len(before) + len(target))
+        after = self._tokens(text[end : end + _SIDE_CHARACTERS])[:SIDE_TOKENS]
+        in_passage, passage = self._read(before, target, after)
+        in_phrase, _ = self._read(before[-CLOSE_TOKENS:], target, after[:CLOSE_TOKENS])
+        return np.concatenate([_unit(in_passage + in_phrase), passage])
+
+    def _read(self, before: list[int], target: list[int], after: list[int]) -> _Pooled:
+        states = self._run(self._opening + before + target + after + self._closing or [0])
+        start = len(self._opening) + len(before)
+        return _pool(states, start, start + len(target))
 
     def _tokens(self, text: str) -> list[int]:
         valid = text.encode(errors="replace").decode()
@@ -98,15 +107,15 @@ class Encoder:
         )
 
 
-def _pool(states: np.ndarray, start: int, end: int) -> np.ndarray:
-    """The mean of the target's tokens, then the passage's with near tokens counting more."""
+def _pool(states: np.ndarray, start: int, end: int) -> _Pooled:
+    """The mean of the target's tokens, and the passage's with near tokens counting more."""
     places = np.arange(len(states))
     distances = np.maximum(start - places, places - end + 1)
     nearness = np.where(distances > 0, 1 / np.maximum(distances, 1), 0)
     nearness[[0, -1]] = 0  # the special tokens
     whole = _unit(states.mean(axis=0))
     target = _unit(states[start:end].mean(axis=0)) if end > start else whole
-    return np.concatenate([target, _unit(whole + _unit(nearness @ states))])
+    return target, _unit(whole + _unit(nearness @ states))
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

@@ -14,7 +14,8 @@ DRAWN = 500  # rows drawn in proportion to their doubt, to stand for all the oth
 DRAWN_CANDIDATES = 150
 # At first every row is somewhat doubtful, since a bad seed can make the model sure and wrong.
 BASE_DOUBT = 0.1
-BASE_DOUBT_HALVED = 15  # after this many answers
+EXPLORATION_HALVED = 20  # after this many answers
+SETTLED_DOUBT_POWER = 3
 UNTESTED_DOUBT = 0.3  # added where a seed matches that no answer has put to the test
 MAX_ANSWERED = 1000  # gold rows whose lessons are taken into account
 ANSWER_NOISE = 0.5
@@ -34,9 +35,9 @@ def uncertain_order(
     # Shuffled, so that rows which tie come from all over the corpus.
     chance = np.random.default_rng(0)
     rows = chance.permutation(rows)
-    base = BASE_DOUBT / (1 + len(evidence.gold.rows) / BASE_DOUBT_HALVED)
-    doubts = _doubts(fit.probabilities)[rows] + base
-    doubts += UNTESTED_DOUBT * _untested(corpus, evidence)[rows]
+    novice = 1 / (1 + (len(evidence.gold.rows) / EXPLORATION_HALVED) ** 2)
+    doubts = _doubts(fit.probabilities)[rows]
+    doubts += novice * (BASE_DOUBT + UNTESTED_DOUBT * _untested(corpus, evidence)[rows])
     ranked = np.argsort(-doubts, kind="stable")
     steps = np.cumsum(doubts, dtype=float)
     drawn = np.searchsorted(steps, np.linspace(0, steps[-1], DRAWN, endpoint=False), side="right")
@@ -48,7 +49,7 @@ def uncertain_order(
     precision = answered.T @ answered / ANSWER_NOISE + np.eye(answered.shape[1], dtype=np.float32)
     points = space.points(rows[np.concatenate([candidates, audience])])
     covariance = points @ (np.linalg.inv(precision) @ points[: len(candidates)].T)
-    appeal = doubts[candidates]
+    appeal = doubts[candidates] ** (1 + (SETTLED_DOUBT_POWER - 1) * (1 - novice))
     chosen = candidates[_most_informative(covariance, appeal, draws.astype(np.float32), count)]
     others = ranked[:count][~np.isin(ranked[:count], chosen)]
     return np.asarray(rows[np.concatenate([chosen, others])[:count]])
@@ -60,7 +61,7 @@ def _doubts(probabilities: np.ndarray) -> np.ndarray:
     for column in probabilities.T:
         second = np.maximum(second, np.minimum(best, column))
         best = np.maximum(best, column)
-    return np.asarray(1 - (best - second))
+    return np.asarray(1.001 - (best - second))
 
 
 def _untested(corpus: Corpus, evidence: Evidence) -> np.ndarray:
