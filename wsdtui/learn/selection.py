@@ -6,17 +6,17 @@ from wsdtui.learn.corpus import Corpus
 from wsdtui.learn.evidence import Evidence
 from wsdtui.learn.models import Fit
 from wsdtui.learn.sampling import sample
-from wsdtui.learn.seeds import seed_rows
+from wsdtui.learn.soundness import seed_records
 from wsdtui.learn.space import complete_space
 
 MOST_DOUBTFUL = 150  # rows that are always candidates
 DRAWN = 500  # rows drawn in proportion to their doubt, to stand for all the others
 DRAWN_CANDIDATES = 150
 # At first every row is somewhat doubtful, since a bad seed can make the model sure and wrong.
-BASE_DOUBT = 0.1
+BASE_DOUBT = 0.25
 EXPLORATION_HALVED = 20  # after this many answers
 SETTLED_DOUBT_POWER = 3
-UNTESTED_DOUBT = 0.3  # added where a seed matches that no answer has put to the test
+UNTESTED_DOUBT = 0.3  # added where an untested seed matches
 MAX_ANSWERED = 1000  # gold rows whose lessons are taken into account
 ANSWER_NOISE = 0.5
 
@@ -65,13 +65,10 @@ def _doubts(probabilities: np.ndarray) -> np.ndarray:
 
 
 def _untested(corpus: Corpus, evidence: Evidence) -> np.ndarray:
-    """A mask of the rows of seeds that match no gold row."""
-    is_gold = np.zeros(corpus.size, bool)
-    is_gold[evidence.gold.rows] = True
+    """A mask of the rows of seeds that answers have not yet put to the test."""
     untested = np.zeros(corpus.size, bool)
-    for _, pattern in evidence.seeds:
-        rows = seed_rows(corpus, pattern, evidence.window)
-        untested[rows] |= not is_gold[rows].any()
+    for seed in seed_records(corpus, evidence):
+        untested[seed.rows] |= not seed.tested
     return untested
 
 

@@ -1,6 +1,5 @@
 """Turns evidence into weighted examples."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,8 @@ from wsdtui.learn.corpus import Corpus
 from wsdtui.learn.evidence import NO_PAIRS, Evidence, Pairs
 from wsdtui.learn.glosses import gloss_matches
 from wsdtui.learn.sampling import sample
-from wsdtui.learn.seeds import seed_rows, seeded
+from wsdtui.learn.seeds import seeded
+from wsdtui.learn.soundness import seed_records
 
 # Samples keep the cost of training the same on any number of contexts.
 POOL = 3000  # unlabelled rows
@@ -21,11 +21,6 @@ MIN_GOLD_KEPT = 100  # for each sense, so that sampling cannot lose a rare one
 SEED_WEIGHT = 0.8
 GLOSS_WEIGHT = 0.15
 LONE_GLOSS_WEIGHT = 0.5  # when it has to stand in for the seeds that other senses have
-
-# A seed is either sound or mistaken, and each judgment on a row that it matches tells which.
-SOUND_ODDS = 3.0
-SOUND_PRECISION = 0.85
-MISTAKEN_PRECISION = 0.2
 
 
 class Training(NamedTuple):
@@ -128,20 +123,6 @@ def _hints(
 def _seed_trust(corpus: Corpus, evidence: Evidence) -> np.ndarray:
     """For each row, how well the best seed that matches it has agreed with people so far."""
     trust = np.zeros(corpus.size, np.float32)
-    gold, rejected = evidence.gold, evidence.rejected
-    for sense, pattern in evidence.seeds:
-        rows = seed_rows(corpus, pattern, evidence.window)
-        matched = np.zeros(corpus.size, bool)
-        matched[rows] = True
-        right = int(np.sum(matched[gold.rows] & (gold.senses == sense)))
-        tried = int(np.sum(matched[gold.rows]))
-        tried += int(np.sum(matched[rejected.rows] & (rejected.senses == sense)))
-        trust[rows] = np.maximum(trust[rows], _soundness(right, tried - right) / _soundness(0, 0))
+    for seed in seed_records(corpus, evidence):
+        trust[seed.rows] = np.maximum(trust[seed.rows], seed.trust)
     return trust
-
-
-def _soundness(right: int, wrong: int) -> float:
-    """The probability that a seed with this record is sound."""
-    log_odds = math.log(SOUND_ODDS) + right * math.log(SOUND_PRECISION / MISTAKEN_PRECISION)
-    log_odds += wrong * math.log((1 - SOUND_PRECISION) / (1 - MISTAKEN_PRECISION))
-    return (1 + math.tanh(log_odds / 2)) / 2
