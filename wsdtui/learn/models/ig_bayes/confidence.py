@@ -14,20 +14,19 @@ from wsdtui.learn.space import Space
 
 # Until judgments are ample the first stage keeps a share of the vote, so that self-training alone
 # cannot make a row certain. No guesses have sharpened its scores, so they are scaled up.
-FIRST_STAGE_SHARE = 0.33
+FIRST_STAGE_SHARE = 0.15
 FIRST_STAGE_SCALE = 2.1
 
 # The factors of the inverse temperature.
-SCALE = 1.22
-UNVERIFIED_TEXT_SCALE = 0.68  # with seeds alone
-UNVERIFIED_ENCODER_SCALE = 0.8
+UNVERIFIED_TEXT_SCALE = 0.83  # with seeds alone
+UNVERIFIED_ENCODER_SCALE = 0.98
 HALF_VERIFIED = 15  # judgments
 SMALL_WORD = 100  # contexts; the fewer there are, the more that guesses echo judgments
 SMALL_WORD_POWER = 0.5
 INSTABILITY_RATE = 2.0  # for the share of rows whose sense self-training changed
 
 # Powers of the selection bias, for judged rows that are harder or easier than the open ones.
-HARD_POWER = 0.1
+HARD_POWER = 0.35
 EASY_POWER = 0.3
 EASY_COUNT_POWER = 3  # confirming what the model was already sure of verifies little
 MAX_SELECTION_BIAS = 4.0
@@ -52,7 +51,7 @@ class Caution:
         verified = checks / (checks + HALF_VERIFIED)
         unverified_scale = UNVERIFIED_ENCODER_SCALE if space.encoded else UNVERIFIED_TEXT_SCALE
         changed = np.mean(first.held_out.argmax(axis=1) != last.held_out.argmax(axis=1))
-        scale = SCALE * unverified_scale ** (1 - verified) * np.exp(-INSTABILITY_RATE * changed)
+        scale = unverified_scale ** (1 - verified) * np.exp(-INSTABILITY_RATE * changed)
         scale *= bias ** (HARD_POWER * verified if bias > 1 else EASY_POWER)
         scale /= (1 + SMALL_WORD / len(space.covered)) ** SMALL_WORD_POWER
 
