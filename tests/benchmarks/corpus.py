@@ -41,9 +41,9 @@ def word_names(count):
 
 
 def write_contexts(path, count, words=1):
-    """Write unlabelled records to `path`, and return each id's sense."""
+    """Write unlabelled records to `path`, and return their senses. Record n has the id `cn`."""
     sides, vocabulary = _sides()
-    rng, names, answers = random.Random(count), word_names(words), {}
+    rng, names, answers = random.Random(count), word_names(words), []
     with path.open("w") as file:
         for number in range(count):
             sense, word = rng.choice(list(SEEDS)), names[number % words]
@@ -54,7 +54,7 @@ def write_contexts(path, count, words=1):
             start = len(before) + 1
             record = {"id": f"c{number}", "word": word, "text": f"{before} {word} {after}"}
             file.write(json.dumps(record | {"start": start, "end": start + len(word)}) + "\n")
-            answers[record["id"]] = sense
+            answers.append(sense)
     return answers
 
 

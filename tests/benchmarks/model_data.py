@@ -15,27 +15,12 @@ from wsdtui.domain.records import Context, Sense
 from wsdtui.domain.seeds import parse_seed
 from wsdtui.formats.options import ReadOptions
 from wsdtui.formats.reading import read
-from wsdtui.learn.corpus import Corpus
+from wsdtui.learn.corpus import Corpus, HeldVectors
 from wsdtui.learn.encoder import Encoder
 from wsdtui.learn.evidence import Evidence, Pairs
 
 ENGLISH = ("senseval", "coarse")
 VECTOR_FOLDER = Path(gettempdir(), "wsdtui-benchmark-vectors")
-
-
-@dataclass
-class Matrix:
-    """Vectors held in memory."""
-
-    values: np.ndarray
-    stamp = ""
-
-    @property
-    def rows(self):
-        return np.arange(len(self.values))
-
-    def read(self, rows):
-        return self.values[rows].astype(np.float32)
 
 
 @dataclass
@@ -70,7 +55,7 @@ class Word:
             lambda: (context[1:4] for context in self.contexts),
             docs if documents and any(names) else np.full(len(names), -1),
             self.lang,
-            vectors=Matrix(self.vectors) if encoded else None,
+            vectors=HeldVectors(np.arange(len(names)), self.vectors) if encoded else None,
         )
 
     def shuffled(self, ordering):

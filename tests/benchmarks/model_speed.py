@@ -84,7 +84,7 @@ def main():
     evidence = Evidence([Sense(name) for name in names], seeds)
     with TemporaryDirectory() as folder:
         file = Path(folder, "contexts.jsonl")
-        truth = np.array([*map(names.index, write_contexts(file, options.contexts).values())])
+        truth = np.array([*map(names.index, write_contexts(file, options.contexts))])
         retrained = {}
         print_table(
             [f"{len(truth):,} contexts", "Seconds"], our_rows(file, evidence, truth, retrained)

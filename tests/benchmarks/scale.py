@@ -11,7 +11,6 @@ import os
 import subprocess
 import sys
 import time
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,7 +22,7 @@ PEER = Path(__file__).with_name("self_training_peer.py")
 
 
 def timed(*command):
-    """Seconds and peak megabytes."""
+    """Seconds and peak megabytes, which Linux never reports as less than this process's."""
     started = time.perf_counter()
     process = subprocess.Popen(map(str, command), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     errors = process.stderr.read()
@@ -33,8 +32,8 @@ def timed(*command):
 
 
 def write_answers(path, answers, start, stop):
-    pairs = islice(answers.items(), start, stop)
-    path.write_text("".join(json.dumps({"id": i, "sense": sense}) + "\n" for i, sense in pairs))
+    records = ({"id": f"c{number}", "sense": answers[number]} for number in range(start, stop))
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return path
 
 
@@ -46,7 +45,6 @@ def measure(folder, size, words, with_screens):
     one, some = (write_answers(folder / f"{n}.jsonl", answers, 0, n) for n in (1, 100))
     proposals = write_answers(folder / "agent.jsonl", answers, 100, 200)
     (folder / "new.txt").write_text(f"The modern {word} gallery opened in May.\n")
-    del answers
     figures = {}
 
     def run(name, *arguments):
@@ -98,7 +96,7 @@ def measure(folder, size, words, with_screens):
         run("evaluate ig-bayes", "evaluate", project, "--model", "ig-bayes")
         run("simulate 25 answers", "simulate", project, "--answers", "25")
     if with_screens:
-        figures |= screens.measure(project, word)
+        figures |= screens.measure(project, word, size // words)
     if words == 1:
         run("bootstrap at 0.5", "bootstrap", project, "--confidence", "0.5")
         run("audit", "audit", project, word)

@@ -8,7 +8,8 @@ from statistics import mean, median, quantiles
 
 from tests.terminal import WSDTUI, Terminal, peak_megabytes, processes_using
 
-LABELS = 100
+LABELS = 200
+LONG_DAY = 5000  # labels
 STARTS = 5
 EMPTY_APP = [sys.executable, Path(__file__).with_name("empty_app.py")]
 PATIENCE = 900
@@ -51,7 +52,7 @@ def gold(terminal):
     return int(re.search(r"([\d,]+) gold", terminal.text)[1].replace(",", ""))
 
 
-def measure(project, word):
+def measure(project, word, contexts):
     """Figures by name: seconds unless the name says otherwise."""
     command = [*WSDTUI, "open", project, "--word", word, "--queue", "uncertain"]
     figures = {
@@ -99,6 +100,15 @@ def measure(project, word):
             ("words", "W", "Gold of"),
         ):
             figures[name] = until(terminal, keys, wanted)
+        if contexts > 2 * LONG_DAY:
+            until(terminal, "A", "Context")
+            goal = gold(terminal) + LONG_DAY
+            for _ in range(LONG_DAY // 100):
+                terminal.send("1234" * 25)
+                terminal.settle(0.1)
+            terminal.wait_for(lambda _: gold(terminal) == goal, PATIENCE)
+            times, _ = key_times(terminal, ("1234" * LABELS)[:LABELS], 0.1)
+            figures[f"label: after {LONG_DAY:,} more, p95"] = p95(times)
         figures["workbench: peak MB, all processes"] = sum(
             map(peak_megabytes, processes_using(project))
         )

@@ -1,6 +1,5 @@
 import random
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,6 +17,8 @@ from tests.learn.words import (
     pairs,
 )
 from wsdtui.domain.records import Sense
+from wsdtui.learn import graph
+from wsdtui.learn.corpus import HeldVectors
 from wsdtui.learn.gain import sense_gain
 from wsdtui.learn.models import fit, ig_bayes
 from wsdtui.learn.models.ig_bayes.calibration import best_weights
@@ -36,7 +37,7 @@ def filler_texts(size):
 
 def vectors_for(truth, rows):
     values = np.random.default_rng(0).normal(size=(len(truth), 8)) + 6 * truth[:, None]
-    return SimpleNamespace(stamp="1", rows=rows, read=lambda some: values[some].astype("f4"))
+    return HeldVectors(rows, values[rows])
 
 
 @pytest.mark.parametrize("size", [300, 12_000])  # the larger is trained on samples
@@ -153,3 +154,10 @@ def test_effort_and_honesty_on_real_text(public_data):
     points = list(replay(word.corpus(), word.evidence, word.truth, (0, 25, 100)))
     assert all(np.less([point.wrong for point in points], (0.24, 0.17, 0.1)))
     assert all(point.precision > 0.94 and point.proposed > 0.3 for point in points)
+
+
+def test_nearest_landmarks_are_exactly_the_nearest():
+    points = np.random.default_rng(0).standard_normal((1013, 8))
+    expected = np.argsort(-points @ points.T, axis=1)[:, : graph.NEIGHBOURS + 1]
+    found = graph.nearest(points, points).indices.reshape(expected.shape)
+    assert np.array_equal(np.sort(found), np.sort(expected))

@@ -136,6 +136,17 @@ def test_tag_labels_new_text_as_proposals_and_leaves_the_project_alone(sample, t
     assert sample.path.read_bytes() == before
 
 
+def test_tag_on_a_large_word_keeps_its_rare_labels_and_seeds(project, tmp_path):
+    rare = {"b-blood": "Donors gave blood to the bank.", "b-snow": "Snow drifted into a bank."}
+    project.with_bank(12_000, senses=("money", "shore", "store", "heap"))
+    project.add([{"id": i, "word": "bank", "text": t} for i, t in rare.items()], name="rare.jsonl")
+    project.label("user1", {"b11998": "money", "b11999": "shore", "b-blood": "store"})
+    project.run("seed add", "bank", "heap", "snow")
+    text = tmp_path / "new.txt"
+    text.write_text("\n\n".join([*rare.values(), "Boat 5 left the bank of the river."]))
+    assert [r["sense"] for r in project.records("tag", text)] == ["store", "heap", "shore"]
+
+
 def test_evaluate_sets_the_models_side_by_side(sample):
     sample.label("user1", ANSWERS)
     results = sample.records("evaluate", "--word", "plant", "--json")[0]["results"]

@@ -37,6 +37,17 @@ class Vectors(Protocol):
         """A float32 matrix with a line for each of these sorted rows."""
 
 
+class HeldVectors(NamedTuple):
+    """Vectors in memory: a line of `values` for each of `rows`."""
+
+    rows: np.ndarray
+    values: np.ndarray
+    stamp: str = ""
+
+    def read(self, rows: np.ndarray) -> np.ndarray:
+        return np.asarray(self.values[np.searchsorted(self.rows, rows)], np.float32)
+
+
 class Roots(NamedTuple):
     """The vocabulary's forms, grouped by stem or by lemma."""
 

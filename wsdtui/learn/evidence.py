@@ -56,6 +56,21 @@ class Evidence:
             guesses=NO_PAIRS,
         )
 
+    def among(self, rows: np.ndarray) -> "Evidence":
+        """The evidence for a corpus of only these sorted rows."""
+
+        def renumbered(pairs: Pairs) -> Pairs:
+            kept = pairs.where(np.isin(pairs.rows, rows))
+            return Pairs(np.searchsorted(rows, kept.rows), kept.senses)
+
+        return replace(
+            self,
+            gold=renumbered(self.gold),
+            rejected=renumbered(self.rejected),
+            excluded=np.flatnonzero(np.isin(rows, self.excluded)),
+            guesses=renumbered(self.guesses),
+        )
+
     def open_rows(self, size: int) -> np.ndarray:
         """A mask of the rows whose sense is for a model to guess."""
         is_open = np.ones(size, bool)
@@ -63,10 +78,13 @@ class Evidence:
         is_open[self.excluded] = False
         return is_open
 
-    def allowed(self, guessed: Pairs, size: int) -> Pairs:
-        """The guesses that no person has overruled."""
+    def allows(self, guessed: Pairs, size: int) -> np.ndarray:
+        """A mask of the guesses that no person has overruled."""
         count = len(self.senses)
         refused = np.isin(
             guessed.rows * count + guessed.senses, self.rejected.rows * count + self.rejected.senses
         )
-        return guessed.where(self.open_rows(size)[guessed.rows] & ~refused)
+        return np.asarray(self.open_rows(size)[guessed.rows] & ~refused)
+
+    def allowed(self, guessed: Pairs, size: int) -> Pairs:
+        return guessed.where(self.allows(guessed, size))

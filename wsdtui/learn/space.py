@@ -37,6 +37,7 @@ TEXT_SHARE = 1.0
 
 _LEVELS = 127  # coordinates are stored in one byte
 _POWER_STEPS = 3
+_EXACT_SIZE = 300  # rows; up to here one exact decomposition is quicker than the steps
 
 _Reader = Callable[[np.ndarray], np.ndarray]  # from rows to a line for each
 
@@ -149,8 +150,8 @@ def _singular_axes(matrix: Sparse) -> np.ndarray:
     size, width = matrix.shape
     if not width:
         return np.zeros((0, 1), np.float32)
-    if size <= TEXT_AXES:
-        return _orthonormal(matrix.T.toarray())
+    if size <= _EXACT_SIZE:
+        return _basis(matrix.T, (matrix @ matrix.T).toarray().astype(np.float64))
     sketch = np.random.default_rng(0).standard_normal((size, TEXT_AXES), np.float32)
     for _ in range(_POWER_STEPS):
         sketch = _orthonormal(matrix @ (matrix.T @ sketch))
@@ -160,9 +161,13 @@ def _singular_axes(matrix: Sparse) -> np.ndarray:
 def _orthonormal(columns: np.ndarray) -> np.ndarray:
     """A basis for the columns' span. Several times faster than QR on a tall matrix."""
     precise = columns.astype(np.float64)
-    values, vectors = np.linalg.eigh(precise.T @ precise)
-    kept = values > values[-1] * 1e-10
-    return np.asarray(precise @ (vectors[:, kept] / np.sqrt(values[kept])), np.float32)
+    return _basis(precise, precise.T @ precise)
+
+
+def _basis(columns: Sparse, gram: np.ndarray) -> np.ndarray:
+    values, vectors = (part[..., -TEXT_AXES:] for part in np.linalg.eigh(gram))
+    kept = values > values[-1] * 1e-6
+    return np.asarray(columns @ (vectors[:, kept] / np.sqrt(values[kept])), np.float32)
 
 
 def _encoder_reader(read: _Reader, text: Space, fitted: np.ndarray) -> _Reader:

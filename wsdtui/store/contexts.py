@@ -65,7 +65,7 @@ def pages(db: Project, inventory: Inventory, run: Run | None) -> Iterator[dict[i
 def spans(db: Project, rows: Sequence[int]) -> list[Any]:
     """(row, word, text, start, end) for each."""
     sql = f"SELECT row, word, text, start, end FROM contexts WHERE row IN {LISTED} AND {_LIVE}"
-    return db.rows(sql, to_json(rows))
+    return db.rows(f"{sql} ORDER BY row", to_json(rows))
 
 
 def columns(db: Project, word: Word, names: str) -> Iterator[list[Any]]:

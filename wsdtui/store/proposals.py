@@ -25,10 +25,10 @@ _UNREVIEWED = """ AND (outcomes.context IS NULL OR state IN ('open', 'skipped', 
     AND heir.id NOT IN (SELECT value FROM json_each(rejected)))"""
 
 
-def unreviewed_of_run(db: Project, run: Run | None) -> Iterator[list[Any]]:
+def of_run(db: Project, run: Run | None, unreviewed: bool) -> Iterator[list[Any]]:
     """Pages of (row, sense id, confidence)."""
     if run:
-        sql = f"SELECT p.context, heir.id, confidence {_OF_RUN}{_UNREVIEWED}"
+        sql = f"SELECT p.context, heir.id, confidence {_OF_RUN}{_UNREVIEWED * unreviewed}"
         yield from db.pages(sql, "p.context", run.id, run.kept_rounds)
 
 

@@ -29,7 +29,9 @@ def lemmatiser(lang: str) -> Callable[[str], str]:
     """Maps a folded word to its lemma, or to itself where the dictionary lacks it."""
     dictionary = _dictionary(lang)
     # German nouns are listed with their capital.
-    return lambda word: fold(dictionary.get(word) or dictionary.get(word.capitalize()) or word)
+    return cache(
+        lambda word: fold(dictionary.get(word) or dictionary.get(word.capitalize()) or word)
+    )
 
 
 def dictionary_forms(lemmas: Iterable[str], lang: str) -> dict[str, set[str]]:

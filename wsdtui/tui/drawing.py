@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
@@ -15,8 +16,14 @@ Line = list[Span]
 _WORD = re.compile(r"\s*\S+\s*|\s+")
 
 
+@lru_cache(4096)
+def _measured(text: str) -> tuple[str, int]:
+    safe = printable(text)
+    return safe, cell_len(safe)
+
+
 def width_of(line: Iterable[Span]) -> int:
-    return sum(cell_len(printable(text)) for text, _ in line)
+    return sum([_measured(text)[1] for text, _ in line])
 
 
 def fit(line: Iterable[Span], width: int, roles: str = "") -> Line:
@@ -26,9 +33,13 @@ def fit(line: Iterable[Span], width: int, roles: str = "") -> Line:
     for text, own in line:
         if room <= 0:
             break
-        text = printable(text)
-        size = cell_len(text)
-        fitting.append((fitted(text, room) if size > room else text, f"{roles} {own}".strip()))
+        text, size = _measured(text)
+        fitting.append(
+            (
+                fitted(text, room) if size > room else text,
+                f"{roles} {own}".strip() if roles else own,
+            )
+        )
         room -= size
     return [*fitting, (" " * room, roles)] if room > 0 else fitting
 

@@ -62,7 +62,7 @@ def start(
     """Freeze the unreviewed proposals at `confidence` or above, and draw the sample."""
     run = runs.current(bench.db, word.id)
     target = confidence or (run.confidence if run else 1)
-    pages = proposals.unreviewed_of_run(bench.db, run)
+    pages = proposals.of_run(bench.db, run, unreviewed=True)
     snapshot = [proposal for page in pages for proposal in page if proposal[2] >= target]
     if not run or not snapshot:
         raise UserError(f"{word.name} has no unreviewed proposals to audit. Run a bootstrap first.")

@@ -155,7 +155,7 @@ class Desk:
         if self.queue == "audit":
             yield from auditing.rows_to_ask(self._bench, word)
         elif self.queue == "proposed":
-            for page in proposals.unreviewed_of_run(db, runs.current(db, word.id)):
+            for page in proposals.of_run(db, runs.current(db, word.id), unreviewed=True):
                 for start in range(0, len(page), _STOPGAP_ROWS):
                     yield from self._own(row for row, *_ in page[start : start + _STOPGAP_ROWS])
         elif self.queue == "agents":

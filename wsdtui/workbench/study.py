@@ -165,7 +165,14 @@ class Study:
     @cached_property
     def proposals(self) -> tuple[Pairs, np.ndarray]:
         """The current run's unreviewed proposals, and their confidences."""
-        pages = [np.array(page) for page in proposals.unreviewed_of_run(self.bench.db, self.run)]
+        # Read once for each run: while a query runs, an annotator's commit has to wait.
+        key = (self.word, self.run, self.inventory.stored)
+        proposed, confidences = _remembered(self.bench, "proposals", key, self._read_proposals)
+        unreviewed = self.evidence.allows(proposed, self.corpus.size)
+        return proposed.where(unreviewed), confidences[unreviewed]
+
+    def _read_proposals(self) -> tuple[Pairs, np.ndarray]:
+        pages = map(np.array, proposals.of_run(self.bench.db, self.run, unreviewed=False))
         rows, sense_ids, confidences = np.concatenate([np.zeros((0, 3)), *pages]).T
         indices, known = self.pool.locate(rows.astype(np.int64))
         ids = np.array([*self._index_of, 0])

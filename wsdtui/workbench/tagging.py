@@ -14,13 +14,18 @@ from wsdtui.domain.models import is_calibrated
 from wsdtui.domain.records import Context, Proposal, Row
 from wsdtui.formats.options import ReadOptions
 from wsdtui.formats.reading import read
-from wsdtui.learn.corpus import Corpus, Vectors
+from wsdtui.learn.corpus import Corpus, HeldVectors
 from wsdtui.learn.models import fit
-from wsdtui.store import words
+from wsdtui.learn.sampling import sample
+from wsdtui.learn.seeds import seed_rows
+from wsdtui.store import contexts, words
 from wsdtui.text.languages import language_code
 from wsdtui.workbench.bench import Workbench
 from wsdtui.workbench.bootstrapping import readable
 from wsdtui.workbench.study import Study, study
+
+_SAMPLE = 10_000
+_SEED_SAMPLE = 30  # so that a rare seed is not lost
 
 
 def tag(bench: Workbench, paths: Sequence[Path], options: ReadOptions, model: str) -> list[Row]:
@@ -28,15 +33,16 @@ def tag(bench: Workbench, paths: Sequence[Path], options: ReadOptions, model: st
     bench.keeps_features = False
     rows: list[Row] = []
     found = _occurrences(bench, paths, options)
-    for done, (name, contexts) in enumerate(found.items()):
+    for done, (name, added) in enumerate(found.items()):
         bench.progress("Tagging", done, len(found))
         now = study(bench, name)
-        fitted = fit(model, _extended(now, contexts), now.evidence_for(model))
+        kept = _training_rows(now)
+        fitted = fit(model, _extended(now, kept, added), now.evidence_for(model).among(kept))
         if not fitted.informed:
             continue
-        chances = fitted.probabilities[now.corpus.size :]
+        chances = fitted.probabilities[len(kept) :]
         best = zip(chances.argmax(axis=1), readable(chances.max(axis=1)).tolist(), strict=True)
-        for context, (sense, confidence) in zip(contexts, best, strict=True):
+        for context, (sense, confidence) in zip(added, best, strict=True):
             guess = Proposal(
                 model, now.names[sense], confidence, "", "bootstrap", is_calibrated(model)
             )
@@ -70,36 +76,35 @@ def _occurrences(
     return found
 
 
-def _extended(now: Study, contexts: Sequence[Context]) -> Corpus:
-    """The word's own contexts, then the new ones."""
-    spans = [(context.text, context.start, context.end) for context in contexts]
+def _training_rows(now: Study) -> np.ndarray:
+    """What is judged, and samples of the rest: the space is made afresh around the new text."""
+    evidence = now.evidence
+    parts = [np.arange(now.corpus.size), np.unique(evidence.rejected.rows)]
+    parts += [evidence.gold.rows[evidence.gold.senses == s] for s in range(len(now.names))]
+    samples = [sample(part, _SAMPLE) for part in parts]
+    if now.corpus.size > _SAMPLE:
+        matches = (seed_rows(now.corpus, seed, evidence.window) for _, seed in evidence.seeds)
+        samples += [sample(rows, _SEED_SAMPLE) for rows in matches]
+    return np.unique(np.concatenate(samples))
+
+
+def _extended(now: Study, kept: np.ndarray, added: Sequence[Context]) -> Corpus:
+    """These contexts of the word's own, then the new ones."""
+    own = [span[2:] for span in contexts.spans(now.bench.db, now.pool.rows[kept].tolist())]
+    spans = [(context.text, context.start, context.end) for context in added]
     documents = {"": -1}
     first = int(now.corpus.docs.max()) + 1
-    docs = [documents.setdefault(c.doc, first + len(documents) - 1) for c in contexts]
+    docs = [documents.setdefault(c.doc, first + len(documents) - 1) for c in added]
     vectors = None
-    if now.pool.vectors:
+    if stored := now.pool.vectors:
         from wsdtui.learn.encoder import Encoder
 
-        added = Encoder(now.word.encoder, download=False).encode(spans)
-        vectors = _ExtendedVectors(now.pool.vectors, now.corpus.size, added)
+        embedded = np.flatnonzero(np.isin(kept, stored.rows))
+        encoded = Encoder(now.word.encoder, download=False).encode(spans)
+        vectors = HeldVectors(
+            np.append(embedded, len(kept) + np.arange(len(added))),
+            np.vstack([stored.read(kept[embedded]), encoded]) if len(embedded) else encoded,
+        )
     return Corpus(
-        lambda: chain(now.pool.spans(), spans),
-        np.append(now.corpus.docs, docs),
-        now.word.lang,
-        vectors=vectors,
+        lambda: own + spans, np.append(now.corpus.docs[kept], docs), now.word.lang, vectors=vectors
     )
-
-
-class _ExtendedVectors:
-    stamp = ""
-
-    def __init__(self, stored: Vectors, first_added: int, added: np.ndarray) -> None:
-        self._stored = stored
-        self._first_added = first_added
-        self._added = added
-        self.rows = np.append(stored.rows, first_added + np.arange(len(added)))
-
-    def read(self, rows: np.ndarray) -> np.ndarray:
-        old = rows[rows < self._first_added]
-        new = self._added[rows[len(old) :] - self._first_added].astype(np.float32)
-        return np.vstack([self._stored.read(old), new]) if len(old) else new
