@@ -7,12 +7,14 @@ import numpy as np
 from tests.learn.words import TOPICS, bank, bank_texts, evidence_of, first_answered, marked, pairs
 from wsdtui.domain.records import Sense
 from wsdtui.domain.seeds import parse_seed
-from wsdtui.learn import insight
 from wsdtui.learn.bootstrap import run_rounds
+from wsdtui.learn.clusters import usage_clusters
 from wsdtui.learn.models import fit
+from wsdtui.learn.review import doubted_gold, nearest_judged
 from wsdtui.learn.seeds import match_seed
 from wsdtui.learn.selection import uncertain_order
 from wsdtui.learn.simulation import replay
+from wsdtui.learn.suggestions import strongest_collocations, suggest_seeds
 
 
 def ask(corpus, evidence, count, among=None):
@@ -65,16 +67,26 @@ def test_rounds_name_each_senses_words():
 
 def test_clusters_find_the_senses_without_evidence():
     corpus, truth = bank(senses=3)
-    clusters = insight.usage_clusters(corpus, 3)
+    clusters = usage_clusters(corpus, 3)
     assert {truth[cluster.rows[0]] for cluster in clusters} == {0, 1, 2}
     for rows, collocates in clusters:
         assert np.mean(truth[rows] == truth[rows[0]]) > 0.95
         assert set(collocates) <= set(TOPICS[truth[rows[0]]])
 
 
+def suggest(corpus, evidence, count):
+    return suggest_seeds(corpus, evidence, fit("ig-bayes", corpus, evidence), count)
+
+
+def test_function_words_and_numbers_are_not_suggested():
+    texts = ["which 12 old [interest] in chess"] * 4 + ["the high [interest] rate"] * 20
+    evidence = evidence_of(gold=pairs([0, 1, 4, 5], [0, 0, 1, 1]))
+    assert [s.pattern for s in suggest(marked(*texts), evidence, 9) if s.sense == 0] == ["old"]
+
+
 def test_suggested_seeds_are_new_and_counted():
     corpus, truth = bank()
-    suggestions = insight.suggest_seeds(corpus, first_answered(truth, 80, seeds=["river"]), 4)
+    suggestions = suggest(corpus, first_answered(truth, 80, seeds=["river"]), 4)
     assert [suggestion.sense for suggestion in suggestions] == [0] * 4 + [1] * 4
     for sense, pattern, matches, precision in suggestions:
         assert pattern != "river"
@@ -84,7 +96,7 @@ def test_suggested_seeds_are_new_and_counted():
 
 def test_glosses_suggest_seeds_before_there_is_gold():
     senses = [Sense("1", "the land beside rivers"), Sense("2", "the giver of loans")]
-    suggestions = insight.suggest_seeds(bank()[0], replace(evidence_of(), senses=senses), 5)
+    suggestions = suggest(bank()[0], replace(evidence_of(), senses=senses), 5)
     assert [(s.sense, s.pattern, s.precision) for s in suggestions] == [
         (0, "river", None),
         (1, "loan", None),
@@ -92,18 +104,18 @@ def test_glosses_suggest_seeds_before_there_is_gold():
 
 
 def test_strongest_collocations_include_positions():
-    corpus = marked(*["high [interest] rate"] * 5, *["rate my [interest] high"] * 5)
-    found = insight.strongest_collocations(
+    corpus = marked(*["high [interest] rate"] * 5, *["rate keen [interest] high"] * 5)
+    found = strongest_collocations(
         corpus, evidence_of(gold=pairs(range(10), [0] * 5 + [1] * 5)), 20
     )
     assert dict(found[0])["_ rate"] == np.float32(np.log(11))
-    assert "my" in dict(found[1])
+    assert "keen" in dict(found[1])
 
 
 def test_a_slip_is_doubted():
     corpus, truth = bank()
     truth[7] = 0
-    (doubt,) = insight.doubted_gold(corpus, first_answered(truth, 100))
+    (doubt,) = doubted_gold(corpus, first_answered(truth, 100))
     assert doubt[:2] == (7, 1)
     assert doubt.probability > 0.9
 
@@ -111,7 +123,7 @@ def test_a_slip_is_doubted():
 def test_the_nearest_judged_row_is_never_the_row_itself():
     texts = bank_texts(100)
     corpus, evidence = marked(*texts, texts[4]), first_answered(np.arange(100) % 2, 30)
-    copy, own = insight.nearest_judged(corpus, evidence, np.array([100, 4]), 3)
+    copy, own = nearest_judged(corpus, evidence, np.array([100, 4]), 3)
     assert copy[0] == 4
     assert own[:2] == copy[1:]
 
@@ -119,8 +131,8 @@ def test_the_nearest_judged_row_is_never_the_row_itself():
 def test_tiny_words_have_little_to_show():
     corpus = marked("[bank]")
     for evidence in (evidence_of(0), evidence_of(1, gold=pairs([0], [0])), evidence_of(2, ["x"])):
-        assert insight.suggest_seeds(corpus, evidence, 3) == []
-        assert not any(insight.strongest_collocations(corpus, evidence, 3).values())
-        assert insight.doubted_gold(corpus, evidence) == []
-        assert insight.nearest_judged(corpus, evidence, np.array([0]), 3) == [[]]
-    assert [cluster.rows.tolist() for cluster in insight.usage_clusters(corpus, 4)] == [[0]]
+        assert suggest(corpus, evidence, 3) == []
+        assert not any(strongest_collocations(corpus, evidence, 3).values())
+        assert doubted_gold(corpus, evidence) == []
+        assert nearest_judged(corpus, evidence, np.array([0]), 3) == [[]]
+    assert [cluster.rows.tolist() for cluster in usage_clusters(corpus, 4)] == [[0]]

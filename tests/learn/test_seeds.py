@@ -62,3 +62,11 @@ def test_conflicts_and_people_overrule_seeds():
     )
     assert seed_matches(corpus, evidence)[2].all()
     assert np.array(seeded(corpus, evidence)).tolist() == [[0, 1], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("seed", "rows"), [("leaf", [0]), ("leave", [0, 1]), ("see", [2, 3]), ("saw", [2])]
+)
+def test_a_form_counts_for_every_word_that_it_may_belong_to(seed, rows):
+    corpus = marked("[x] leaves", "[x] left", "[x] saw", "[x] seen")
+    assert matching(corpus, seed) == rows

@@ -49,9 +49,10 @@ class HeldVectors(NamedTuple):
 
 
 class Roots(NamedTuple):
-    """The vocabulary's forms, grouped by stem or by lemma."""
+    """The vocabulary's stems or lemmas. Form `forms[i]` has root `of_form[i]`."""
 
     numbers: dict[str, int]  # by root
+    forms: np.ndarray  # each form once for its stem, and once for each of its lemmas
     of_form: np.ndarray
 
 
@@ -112,11 +113,11 @@ class Corpus:
 
     @cached_property
     def stems(self) -> Roots:
-        return self._roots("stems.1", stemmer)
+        return self._roots("stems.1", lambda form: [stemmer(self.lang)(form)])
 
     @cached_property
     def lemmas(self) -> Roots:
-        return self._roots("lemmas.1", lemmatiser)
+        return self._roots("lemmas.1", lambda form: lemmatiser(self.lang)(form))
 
     @cached_property
     def terms(self) -> np.ndarray:
@@ -139,16 +140,19 @@ class Corpus:
         _, firsts = np.unique(self.stems.of_form[commonest_first], return_index=True)
         return commonest_first[firsts]
 
-    def _roots(self, name: str, rooter: Callable[[str], Callable[[str], str]]) -> Roots:
+    def _roots(self, name: str, roots_of: Callable[[str], Iterable[str]]) -> Roots:
         def compute() -> Arrays:
             numbers: dict[str, int] = {}
-            roots = map(rooter(self.lang), self.windows.forms)
-            of_form = [numbers.setdefault(root, len(numbers)) for root in roots]
-            return {"roots": _pack(numbers), "of_form": np.array(of_form, np.int32)}
+            pairs = [
+                (form, numbers.setdefault(root, len(numbers)))
+                for form, spelling in enumerate(self.windows.forms)
+                for root in roots_of(spelling)
+            ]
+            return {"roots": _pack(numbers), "pairs": np.array(pairs, np.int32).T.copy()}
 
         stored = self.cache(f"{name}.{self.lang}", compute)
         roots = _unpack(stored["roots"])
-        return Roots(dict(zip(roots, range(len(roots)), strict=True)), stored["of_form"])
+        return Roots(dict(zip(roots, range(len(roots)), strict=True)), *stored["pairs"])
 
 
 def tally(numbers: np.ndarray, size: int) -> np.ndarray:

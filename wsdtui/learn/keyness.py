@@ -5,6 +5,7 @@ import numpy as np
 from wsdtui.learn.corpus import Corpus
 from wsdtui.learn.evidence import Pairs
 from wsdtui.learn.features import POSITIONS, Sparse, word_matrix
+from wsdtui.text.function_words import is_contentful
 from wsdtui.text.windows import REACH
 
 COMMON_SHARE = 0.15  # a word in more of the contexts than this may be a mere function word
@@ -12,12 +13,17 @@ COMMON_LIFT = 2.0  # so it counts only where it is this many times likelier than
 
 
 def presence(corpus: Corpus, rows: np.ndarray, window: int = REACH) -> Sparse:
-    """These rows by stems: 1 where the stem occurs within the window."""
+    """These rows by stems: 1 where the stem occurs within the window, function words aside."""
     matrix = word_matrix(corpus, (POSITIONS != 0) & (np.abs(POSITIONS) <= window), rows)
+    matrix.data *= corpus.part(_contentful)[matrix.indices]
     matrix.eliminate_zeros()
     matrix.sum_duplicates()
     matrix.data[:] = 1
     return matrix
+
+
+def _contentful(corpus: Corpus) -> np.ndarray:
+    return np.array([is_contentful(corpus.spell(t), corpus.lang) for t in range(corpus.term_count)])
 
 
 def keyness(counts: np.ndarray, sizes: np.ndarray, totals: np.ndarray, size: int) -> np.ndarray:

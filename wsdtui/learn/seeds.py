@@ -1,6 +1,6 @@
 """Finds the contexts that seed collocations match."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -43,18 +43,23 @@ def seed_rows(corpus: Corpus, pattern: SeedPattern, window: int) -> np.ndarray:
 
 def same_root(corpus: Corpus, word: str) -> np.ndarray:
     """A mask of the forms that share a stem or a lemma with this folded word."""
-    by_stem = _sharing(corpus, corpus.stems, stemmer, word)
-    shared: np.ndarray = by_stem | _sharing(corpus, corpus.lemmas, lemmatiser, word)
-    return shared
+    by_stem = _sharing(corpus, corpus.stems, word, lambda: [stemmer(corpus.lang)(word)])
+    by_lemma = _sharing(corpus, corpus.lemmas, word, lambda: lemmatiser(corpus.lang)(word))
+    return np.asarray(by_stem | by_lemma)
 
 
 def _sharing(
-    corpus: Corpus, roots: Roots, rooter: Callable[[str], Callable[[str], str]], word: str
+    corpus: Corpus, roots: Roots, word: str, look_up: Callable[[], Iterable[str]]
 ) -> np.ndarray:
     # A word that the corpus has needs no library, and those are slow to load.
-    form = corpus.form_numbers.get(word)
-    root = roots.numbers.get(rooter(corpus.lang)(word), -1) if form is None else roots.of_form[form]
-    shared: np.ndarray = roots.of_form == root
+    if (form := corpus.form_numbers.get(word)) is None:
+        wanted = [roots.numbers.get(root, -1) for root in look_up()]
+    else:
+        wanted = roots.of_form[roots.forms == form].tolist()
+    if (itself := roots.numbers.get(word)) in wanted:  # as a seed, `saw` is not a form of `see`
+        wanted = [itself]
+    shared = np.zeros(len(corpus.windows.forms), bool)
+    shared[roots.forms[np.isin(roots.of_form, wanted)]] = True
     return shared
 
 

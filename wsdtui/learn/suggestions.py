@@ -6,7 +6,7 @@ import numpy as np
 
 from wsdtui.domain.seeds import SeedPattern
 from wsdtui.learn.corpus import Corpus
-from wsdtui.learn.evidence import Evidence, Pairs
+from wsdtui.learn.evidence import NO_PAIRS, Evidence, Pairs
 from wsdtui.learn.features import (
     POSITIONS,
     UNIQUE,
@@ -17,10 +17,12 @@ from wsdtui.learn.features import (
 )
 from wsdtui.learn.glosses import gloss_terms
 from wsdtui.learn.keyness import keyness, presence, strongest
+from wsdtui.learn.models import Fit
 from wsdtui.learn.sampling import sample
 from wsdtui.learn.seeds import seed_rows, seeded
 
 SAMPLE = 20_000  # labelled rows read
+LIKELY = 0.5
 MIN_PRECISION = 0.75
 MAX_SEED_SHARE = 0.3  # a word in more of the contexts than this is a function word
 CANDIDATES_PER_SUGGESTION = 3
@@ -34,8 +36,11 @@ class SeedSuggestion(NamedTuple):
     precision: float | None  # among the gold contexts that it matches; None if it matches none
 
 
-def suggest_seeds(corpus: Corpus, evidence: Evidence, count: int) -> list[SeedSuggestion]:
-    """Up to `count` new seeds for each sense, best first: from gold, then from its gloss."""
+def suggest_seeds(corpus: Corpus, evidence: Evidence, fit: Fit, count: int) -> list[SeedSuggestion]:
+    """Up to `count` new seeds for each sense, best first: from its contexts, then its gloss.
+
+    A few gold rows share words by chance, so the contexts include the model's likely guesses.
+    """
     if not corpus.size or not evidence.senses:
         return []
     is_gold = np.zeros((corpus.size, len(evidence.senses)), bool)
@@ -43,11 +48,13 @@ def suggest_seeds(corpus: Corpus, evidence: Evidence, count: int) -> list[SeedSu
     judged = ~evidence.open_rows(corpus.size)
     judged[evidence.excluded] = False
     taken = {seed_rows(corpus, seed, evidence.window).tobytes() for _, seed in evidence.seeds}
-    from_gold = _typical_patterns(corpus, evidence, count * CANDIDATES_PER_SUGGESTION)
+    guessed = fit.confident(evidence, LIKELY)[0] if len(evidence.gold.rows) else NO_PAIRS
+    labels = evidence.gold.plus(guessed)
+    typical = _typical_patterns(corpus, evidence, labels, count * CANDIDATES_PER_SUGGESTION)
     suggestions = []
     for sense, terms in enumerate(gloss_terms(corpus, evidence.senses)):
         found: list[SeedSuggestion] = []
-        for pattern in from_gold[sense] + [SeedPattern(corpus.spell(term)) for term in terms]:
+        for pattern in typical[sense] + [SeedPattern(corpus.spell(term)) for term in terms]:
             if len(found) >= count:
                 break
             rows = seed_rows(corpus, pattern, evidence.window)
@@ -100,9 +107,11 @@ def _members(labels: Pairs, senses: int) -> tuple[np.ndarray, np.ndarray]:
     return rows, members
 
 
-def _typical_patterns(corpus: Corpus, evidence: Evidence, count: int) -> list[list[SeedPattern]]:
-    """Each sense's most typical words in gold: in the window, or right beside the target."""
-    rows, members = _members(evidence.gold, len(evidence.senses))
+def _typical_patterns(
+    corpus: Corpus, evidence: Evidence, labels: Pairs, count: int
+) -> list[list[SeedPattern]]:
+    """Each sense's most typical words: in the window, or right beside the target."""
+    rows, members = _members(labels, len(evidence.senses))
     pool = sample(np.arange(corpus.size), SAMPLE)
     too_common = presence(corpus, pool, evidence.window).sum(axis=0) > MAX_SEED_SHARE * len(pool)
     places = (0, -1, 1)

@@ -1,7 +1,8 @@
-"""Stems and inflected forms. Both libraries load on first use, since they start slowly."""
+"""Stems and inflected forms. The libraries load on first use, since they start slowly."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from itertools import chain
 
 from wsdtui.domain.imports import importing_without
 from wsdtui.text.folding import fold
@@ -25,12 +26,16 @@ def has_morphology(lang: str) -> bool:
 
 
 @cache
-def lemmatiser(lang: str) -> Callable[[str], str]:
-    """Maps a folded word to its lemma, or to itself where the dictionary lacks it."""
+def lemmatiser(lang: str) -> Callable[[str], set[str]]:
+    """Maps a folded word to the lemmas that it may be a form of, or to itself if none is known."""
+    if lang == "en":  # simplemma gives one lemma, but `leaves` belongs to `leaf` and to `leave`
+        from lemminflect import getAllLemmas
+
+        return cache(lambda word: set(chain(*getAllLemmas(word).values())) or {word})
     dictionary = _dictionary(lang)
     # German nouns are listed with their capital.
     return cache(
-        lambda word: fold(dictionary.get(word) or dictionary.get(word.capitalize()) or word)
+        lambda word: {fold(dictionary.get(word) or dictionary.get(word.capitalize()) or word)}
     )
 
 

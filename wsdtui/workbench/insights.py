@@ -7,7 +7,8 @@ import numpy as np
 from wsdtui.domain.gold import derive
 from wsdtui.domain.models import DEFAULT_MODEL
 from wsdtui.learn.gain import Gain, measure_gain, sense_gain
-from wsdtui.learn.insight import doubted_gold, strongest_collocations
+from wsdtui.learn.review import doubted_gold
+from wsdtui.learn.suggestions import strongest_collocations
 from wsdtui.stats.intervals import Share
 from wsdtui.stats.scores import score
 from wsdtui.store import contexts, judgments

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from wsdtui.learn.insight import nearest_judged
+from wsdtui.learn.review import nearest_judged
 from wsdtui.learn.seeds import seed_matches
 from wsdtui.learn.selection import uncertain_order
 from wsdtui.store import judgments, proposals

@@ -3,8 +3,9 @@
 import numpy as np
 
 from wsdtui.domain.seeds import SeedPattern, parse_seed
-from wsdtui.learn.insight import suggest_seeds, usage_clusters
+from wsdtui.learn.clusters import usage_clusters
 from wsdtui.learn.seeds import match_seed, seed_matches
+from wsdtui.learn.suggestions import suggest_seeds
 from wsdtui.stats.intervals import Share
 from wsdtui.workbench.bench import Workbench
 from wsdtui.workbench.findings import SeedAdvice, SeedCheck, Usage
@@ -33,7 +34,7 @@ def check_all(bench: Workbench, word: str) -> list[SeedCheck]:
 def suggestions(bench: Workbench, word: str, count: int = _SUGGESTIONS) -> list[SeedCheck]:
     now = study(bench, word)
     seeded = seed_matches(now.corpus, now.evidence)
-    suggested = suggest_seeds(now.corpus, now.evidence, count)
+    suggested = suggest_seeds(now.corpus, now.evidence, now.fit(), count)
     return [_check(now, seeded, s.sense, parse_seed(s.pattern)) for s in suggested]
 
 

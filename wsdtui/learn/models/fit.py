@@ -8,6 +8,7 @@ import numpy as np
 
 from wsdtui.learn.corpus import Corpus
 from wsdtui.learn.evidence import NO_PAIRS, Evidence, Pairs
+from wsdtui.text.function_words import is_contentful
 
 MAX_CLUES = 12
 MIN_CLUE_WEIGHT = 0.01
@@ -105,4 +106,9 @@ def word_terms(corpus: Corpus, row: int, scores: np.ndarray) -> list[Term]:
     places = windows.stretch(row)
     forms = [windows.forms[word] for word in windows.words[places].tolist()]
     around = np.flatnonzero(windows.positions[places]).tolist()
-    return [Term(forms[index], scores[index], (forms[index],)) for index in around]
+    return [
+        Term(forms[index], scores[index], (forms[index],))
+        if is_contentful(forms[index], corpus.lang)
+        else Term("function words", scores[index])
+        for index in around
+    ]
