@@ -36,7 +36,7 @@ def _coloured(senses: str, **roles: str) -> dict[str, str]:
 _ROLES = {
     "plain": _PLAIN,
     "terminal": _coloured(
-        "green cyan magenta yellow blue red",
+        "green cyan magenta yellow bright_blue red",
         accent="bold cyan",
         key="bold cyan",
         good="green",

@@ -55,17 +55,17 @@ class _Run:
 
     def fit(self, number: int, rejected: Pairs, hold_out: bool) -> Fit:
         first, last = self.stages[0], self.stages[min(number, len(self.stages) - 1)]
-        own = self._probabilities(last, rejected, hold_out)
-        mixed = own
+        votes = [(last, 1.0)]
         if last is not first and (share := self._caution.first_share):
-            mixed = (1 - share) * own + share * self._probabilities(first, rejected, hold_out)
-        probabilities = self._caution.hedge(mixed, rejected)
+            votes = [(last, 1 - share), (first, share)]
+        mixed = sum(vote * self._probabilities(stage, rejected, hold_out) for stage, vote in votes)
 
-        def terms(row: int) -> list[Term]:
-            stage = last if own[row].argmax() == probabilities[row].argmax() else first
-            return stage.terms(row, self._scale(stage) * float(self._caution.scales[row]))
+        def terms(row: int) -> Iterator[Term]:
+            for stage, vote in votes:
+                scale = vote * self._scale(stage) * float(self._caution.scales[row])
+                yield from stage.terms(row, scale)
 
-        return Fit(probabilities, terms)
+        return Fit(self._caution.hedge(np.asarray(mixed), rejected), terms)
 
     def _probabilities(self, stage: Stage, rejected: Pairs, hold_out: bool) -> np.ndarray:
         scores = stage.scores()
