@@ -1,6 +1,7 @@
 """Remakes docs/screenshot.svg from the real app on the sample: python -m tests.screenshot"""
 
 import asyncio
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +20,9 @@ async def main(folder):
         await asyncio.sleep(2)
         await user.press("T", "enter")
         await user.sees("est. ")
-        (ROOT / "docs/screenshot.svg").write_text(user.app.export_screenshot(title="wsdtui"))
+        picture = user.app.export_screenshot(title="wsdtui")
+    # Without Rich's web fonts, looking at the picture fetches nothing.
+    (ROOT / "docs/screenshot.svg").write_text(re.sub(r"\s*@font-face \{[^}]*\}", "", picture))
 
 
 if __name__ == "__main__":
