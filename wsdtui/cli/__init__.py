@@ -17,6 +17,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Imports and exports make millions of short-lived records, and none is in a cycle.
         gc.set_threshold(100_000)
+        # Our matrices are too small to gain from threads, and idle ones spin on a shared server.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         for stream in (sys.stdout, sys.stderr):  # whatever locale an SSH session was given
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -113,11 +113,11 @@ class Corpus:
 
     @cached_property
     def stems(self) -> Roots:
-        return self._roots("stems.1", lambda form: [stemmer(self.lang)(form)])
+        return self._roots("stems.1", lambda forms: zip(map(stemmer(self.lang), forms)))
 
     @cached_property
     def lemmas(self) -> Roots:
-        return self._roots("lemmas.1", lambda form: lemmatiser(self.lang)(form))
+        return self._roots("lemmas.1", lambda forms: map(lemmatiser(self.lang), forms))
 
     @cached_property
     def terms(self) -> np.ndarray:
@@ -140,13 +140,13 @@ class Corpus:
         _, firsts = np.unique(self.stems.of_form[commonest_first], return_index=True)
         return commonest_first[firsts]
 
-    def _roots(self, name: str, roots_of: Callable[[str], Iterable[str]]) -> Roots:
+    def _roots(self, name: str, roots_of: Callable[[list[str]], Iterable[Iterable[str]]]) -> Roots:
         def compute() -> Arrays:
             numbers: dict[str, int] = {}
             pairs = [
                 (form, numbers.setdefault(root, len(numbers)))
-                for form, spelling in enumerate(self.windows.forms)
-                for root in roots_of(spelling)
+                for form, roots in enumerate(roots_of(self.windows.forms))
+                for root in roots
             ]
             return {"roots": _pack(numbers), "pairs": np.array(pairs, np.int32).T.copy()}
 

@@ -104,7 +104,8 @@ def complete_space(corpus: Corpus) -> Space:
 def _arrange(size: int, rows: np.ndarray, read: _Reader) -> Arrays:
     landmarks = read(sample(rows, LANDMARKS))
     # Copies of one text would be each other's only neighbours, and cut the graph into pieces.
-    landmarks = landmarks[np.sort(np.unique(_encode(landmarks), axis=0, return_index=True)[1])]
+    distinct = {code.tobytes(): line for line, code in enumerate(_encode(landmarks))}
+    landmarks = landmarks[list(distinct.values())]
     coordinates = graph.spectral_coordinates(graph.nearest(landmarks, landmarks))
     content = np.zeros((size, landmarks.shape[1]), np.int8)
     place = np.zeros((size, coordinates.shape[1]), np.int8)

@@ -72,13 +72,11 @@ class Worker:
         job = self._waiting.pop(key)
         self._running = key, job
         if not self._process:
-            spare_cores = str(max(1, (os.cpu_count() or 1) - 1))
             self._process = subprocess.Popen(
                 self._command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env={"OPENBLAS_NUM_THREADS": spare_cores} | dict(os.environ),
                 start_new_session=True,
             )
             threading.Thread(target=self._listen, args=[self._process], daemon=True).start()

@@ -1,5 +1,6 @@
 """One word as the models see it: arrays read from the project, and kept while they hold."""
 
+import gc
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -32,10 +33,14 @@ def study(bench: Workbench, word_name: str) -> "Study":
     """The word as it is now. Only the latest word is remembered, to bound memory."""
     version = (word_name, bench.db.version_of_others(), bench.db.conn.total_changes)
 
+    def new_pool(word: Word) -> Pool:
+        gc.collect(1)  # the last word's arrays hang in a cycle, and the CLI seldom collects
+        return Pool(bench, word)
+
     def current() -> Study:
         word = bench.word(word_name)
         contents = (word.id, word.imports, word.lang, word.encoder, word.embedded_through)
-        return Study(bench, word, _remembered(bench, "pool", contents, lambda: Pool(bench, word)))
+        return Study(bench, word, _remembered(bench, "pool", contents, lambda: new_pool(word)))
 
     return _remembered(bench, "study", version, current)
 
