@@ -11,11 +11,18 @@ from dataclasses import replace
 import numpy as np
 
 from tests.benchmarks.model_data import ENGLISH, bench_words, print_table, slashed
+from wsdtui.domain.records import Sense
 from wsdtui.learn.models import ig_bayes
 from wsdtui.learn.simulation import replay
 
 LEVELS = (0.8, 0.9, 0.95)
 WRONG_SEED_DRAWS = 3  # for each ordering
+UNUSED_SENSES = [
+    Sense("7", "a small group of stars in the southern sky"),
+    Sense("8", "United States poet and writer"),
+    Sense("9", "a supply held in reserve for future use"),
+    Sense("10"),
+]
 FIRST_ROUND = ", first round only"
 
 
@@ -38,6 +45,9 @@ def situations(word, corpus, ordering):
     for _ in range(WRONG_SEED_DRAWS):
         (point,) = replay(corpus, with_wrong_seeds(word.evidence, chance), word.truth, (25,))
         yield "25 answers, wrong seeds", point.evidence
+    listed = replace(word.evidence, senses=[*word.evidence.senses, *UNUSED_SENSES])
+    (point,) = replay(corpus, listed, word.truth, (25,))
+    yield "25 answers, unused senses", point.evidence
 
 
 def measure(word, fit, evidence):

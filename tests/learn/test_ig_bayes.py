@@ -161,3 +161,11 @@ def test_nearest_landmarks_are_exactly_the_nearest():
     expected = np.argsort(-points @ points.T, axis=1)[:, : graph.NEIGHBOURS + 1]
     found = graph.nearest(points, points).indices.reshape(expected.shape)
     assert np.array_equal(np.sort(found), np.sort(expected))
+
+
+def test_senses_that_never_occur_stop_holding_proposals_back():
+    corpus, truth = bank()
+    evidence = first_answered(truth, 40)
+    listed = replace(evidence, senses=[*evidence.senses, *map(Sense, "wxyz")])
+    plain, padded = (fit("ig-bayes", corpus, e).confident(e, 0.95)[0] for e in (evidence, listed))
+    assert len(padded.rows) > 0.9 * len(plain.rows) > 100

@@ -90,6 +90,8 @@ def bootstrap(
             records = bootstrapping.bootstrap(bench, each.name, model, confidence, one_round)
             lines = [line for record in records for line in rounds.describe(record)]
             say(f"{each.name}: {records[-1].total:,} proposed at {confidence:g} or above")
+            if not records[-1].total:
+                lines.append("For proposals, add seeds or labels, or lower --confidence.")
             say(*(f"  {line}" for line in lines))
     if not is_calibrated(model):
         say(f"{model} is uncalibrated: its confidence is not a true rate.")

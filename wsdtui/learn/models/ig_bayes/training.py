@@ -20,7 +20,8 @@ MIN_GOLD_KEPT = 100  # for each sense, so that sampling cannot lose a rare one
 # A gold row weighs 1.
 SEED_WEIGHT = 0.8
 GLOSS_WEIGHT = 0.15
-LONE_GLOSS_WEIGHT = 0.5  # when it has to stand in for the seeds that other senses have
+LONE_GLOSS_WEIGHT = 0.5  # shared by those that stand in for the seeds that other senses have
+UNMET_GLOSS_HALVED = 15  # gold rows without the sense; a dictionary lists many that never occur
 
 
 class Training(NamedTuple):
@@ -107,9 +108,7 @@ def _hints(
     pool_share = min(POOL / corpus.size, 1)  # or a large corpus's seeds would drown its gold
 
     rows, senses, weights = [], [], []
-    for sense in range(len(evidence.senses)):
-        lone = described[sense] and len(from_seeds.rows) and sense not in from_seeds.senses
-        gloss_weight = LONE_GLOSS_WEIGHT if lone else GLOSS_WEIGHT
+    for sense, gloss_weight in enumerate(_gloss_weights(described, from_seeds, evidence.gold)):
         for pairs, weight in ((from_seeds, SEED_WEIGHT), (from_glosses, gloss_weight)):
             matched = pairs.rows[(pairs.senses == sense) & usable[pairs.rows]]
             chosen = sample(matched, MAX_HINTED)
@@ -118,6 +117,14 @@ def _hints(
             senses.append(np.full(len(chosen), sense))
             weights.append(trust[chosen] * total / max(len(chosen), 1))
     return Pairs(np.concatenate(rows), np.concatenate(senses)), np.concatenate(weights)
+
+
+def _gloss_weights(described: list[bool], from_seeds: Pairs, gold: Pairs) -> list[float]:
+    seeded, met = (np.bincount(p.senses, minlength=len(described)) > 0 for p in (from_seeds, gold))
+    lone = np.array(described) & ~seeded & seeded.any()
+    weights = np.where(lone, LONE_GLOSS_WEIGHT / max(lone.sum(), 1), GLOSS_WEIGHT)
+    weights[~met] /= 1 + len(gold.rows) / UNMET_GLOSS_HALVED
+    return list(map(float, weights))
 
 
 def _seed_trust(corpus: Corpus, evidence: Evidence) -> np.ndarray:
