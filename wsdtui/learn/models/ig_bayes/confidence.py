@@ -35,7 +35,8 @@ MAX_SELECTION_BIAS = 4.0
 NOISE_ODDS = 0.07
 OVERRULED_ODDS = 1.0  # for the share of seeded rows that the model gives another sense
 UNSEEN_ODDS = 0.3  # when a sense has no example
-UNSEEN_HALVED = 4  # judgments, since a listed sense may not occur at all
+UNSEEN_HALVED = 30  # judgments, since a listed sense may not occur at all
+SEARCH_POWER = 3  # of the selection bias
 UNRIVALLED_ODDS = 6.0  # when only one sense has any
 RIVAL_WEIGHT = 1.5  # of examples that a second sense needs to be a full rival
 
@@ -58,7 +59,8 @@ class Caution:
 
         self._novelties = _novelties(space, training)
         self.scales: np.ndarray = float(scale) / np.sqrt(1 + self._novelties)
-        self._odds = _stray_odds(training, last, checks)
+        # Doubtful rows turn up a missing sense far sooner than random ones do.
+        self._odds = _stray_odds(training, last, checks * max(bias, 1) ** SEARCH_POWER)
 
     def hedge(self, probabilities: np.ndarray, rejected: Pairs) -> np.ndarray:
         """The further a row is from any example, the likelier it is to have just any sense."""
@@ -83,14 +85,14 @@ def _novelties(space: Space, training: Training) -> np.ndarray:
     return variances
 
 
-def _stray_odds(training: Training, last: Stage, checks: float) -> np.ndarray:
+def _stray_odds(training: Training, last: Stage, searched: float) -> np.ndarray:
     """For each sense, the odds that a wholly novel row has it whatever its scores say."""
     weights = np.sort((training.gold + training.hints).sum(axis=0))
     unseen = np.maximum(1 - weights, 0).sum()
     unrivalled = max(1 - weights[-2] / RIVAL_WEIGHT, 0) ** 2 if training.has_labels else 1
     # As in Good-Turing: senses met only once suggest that more are to come.
     met_once = np.count_nonzero((training.gold > 0).sum(axis=0) == 1)
-    to_come = min((1 + met_once) / (1 + checks / UNSEEN_HALVED), 1)
+    to_come = min((1 + met_once) / (1 + searched / UNSEEN_HALVED), 1)
     evenly = UNSEEN_ODDS * np.sqrt(unseen) * to_come + UNRIVALLED_ODDS * unrivalled
 
     guesses = last.held_out.argmax(axis=1)
