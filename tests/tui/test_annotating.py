@@ -114,22 +114,20 @@ async def test_training_never_changes_what_is_on_screen(sample):
 @piloted
 async def test_blind_questions_are_mixed_in_and_show_no_suggestion(sample):
     sample.run("team", "--blind-every", 3)
+    hidden = []
     async with workbench(sample, "plant", "uncertain") as user:
         for _ in range(6):
             await user.model_is_ready()
-            if "Blind" in user.text:
+            hidden.append("Blind" in user.text)
+            if hidden[-1]:
                 assert "⏎ │" not in user.text
                 await user.press("enter")
                 await user.sees("There is no suggestion")
             await user.press(str(["living", "factory", "spy"].index(ANSWERS[user.context_id]) + 1))
     asked = sample.sql("SELECT queue, suggestion_visible FROM judgments")
-    assert asked[1:] == [
-        ("uncertain", 1),
-        ("blind", 0),
-        ("uncertain", 1),
-        ("uncertain", 1),
-        ("blind", 0),
-    ]
+    queues = ["uncertain", "blind", "uncertain", "uncertain", "blind"]
+    assert asked[1:] == [(q, not h) for q, h in zip(queues, hidden[1:], strict=True)]
+    assert hidden[2] and hidden[5] and not all(hidden)
 
 
 @piloted

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import ANSWERS
 from wsdtui.learn import models
 from wsdtui.workbench import evaluating, insights
 from wsdtui.workbench.bench import Workbench
@@ -61,13 +62,20 @@ def test_audit_needs_proposals(bank):
 
 
 def test_estimate_waits_for_enough_blind_answers_whatever_else_is_labelled(sample):
-    sample.answer("plant", 60)
+    in_random_order = sample.next_ids("plant", 130, "--queue", "blind")
+    sample.label("user1", {name: ANSWERS[name] for name in in_random_order[21:]})
     assert (
         "too few blind answers to estimate (0 of 20)"
         in sample.run("estimate", "--word", "plant").stdout
     )
     sample.answer("plant", 20, "--queue", "blind")
     assert "on 20 blind answers" in sample.run("estimate", "--word", "plant").stdout
+
+
+def test_the_uncertain_queue_does_not_pass_over_the_blind_sample(sample):
+    blind = sample.next_ids("plant", 20, "--queue", "blind")
+    asked = sample.records("next", "plant", "-n", 60)
+    assert {record["queue"] for record in asked if record["id"] in blind} == {"uncertain"}
 
 
 def test_no_blind_context_is_scored_by_a_model_that_trained_on_it(sample, monkeypatch):

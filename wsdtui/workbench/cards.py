@@ -24,6 +24,10 @@ class Card(NamedTuple):
     def proposed_senses(self) -> set[str]:
         return {proposal.sense for proposal in self.context.proposals}
 
+    def queue(self, chosen_by: str) -> str:
+        """What its provenance names. An audit counts its answer whatever brought it up."""
+        return "audit" if self.blind == "audit" else chosen_by
+
     def proposal(self, kind: str | None = None) -> Proposal | None:
         return next((p for p in self.context.proposals if kind in (None, p.kind)), None)
 
@@ -79,7 +83,7 @@ def records(bench: Workbench, word: Word, rows: Sequence[int], queue: str) -> li
     questions = []
     for card in load(bench, word, rows, queue).values():
         record = context_record(card.context) | {
-            "queue": card.blind or queue,
+            "queue": card.queue(queue),
             "inventory": inventory,
         }
         if queue in ("proposed", "agents"):

@@ -104,7 +104,7 @@ class Desk:
             card = self._load(row, queue)
             if card and self._is_due(card):
                 self._chosen_by[row] = queue
-                self._since_blind = 0 if card.blind else self._since_blind + 1
+                self._since_blind = 0 if queue == "blind" else self._since_blind + 1
                 self._trail.append(row)
                 self._present(len(self._trail) - 1, card)
                 return

@@ -133,7 +133,8 @@ class _Dealer:
             mine = fresh & self._own
             if not mine.any():
                 mine, rank = fresh, _lowest(-now.pool.rows)
-            last = now.withheld & (queue != "blind")
+            # The blind sample has no suggestion to review, but its doubtful contexts still teach.
+            last = now.withheld & (queue not in ("blind", "uncertain"))
             urgent = now.in_state("waiting") & ~self._seen & self._wanted & (queue != "agents")
             returned = mine & now.in_state("returned") & (queue != "blind")
             stages = [

@@ -103,7 +103,7 @@ class Annotate(Labelling):
         return self.session.desk.card if self.session.desk else None
 
     def queue_of(self, card: Card) -> str:
-        return card.blind or self.desk.chosen_by
+        return card.queue(self.desk.chosen_by)
 
     def suggestion(self, card: Card) -> str:
         if card.outcome.senses:

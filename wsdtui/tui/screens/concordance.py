@@ -151,7 +151,7 @@ class Concordance(ContextList):
         session.dialog = Form("Count senses by", [Field("Field", hint=fields)], count)
 
     def queue_of(self, card: Card) -> str:
-        return "audit" if card.blind == "audit" else "concordance"
+        return card.queue("concordance")
 
     def suggestion(self, card: Card) -> str:
         return card.outcome.senses[0] if card.outcome.senses else self._guess(card)[0]

@@ -84,7 +84,7 @@ class Review(ContextList):
             )
 
     def queue_of(self, card: Card) -> str:
-        return card.blind or self._part
+        return card.queue(self._part)
 
     def suggestion(self, card: Card) -> str:
         proposal = card.proposal("agent")
