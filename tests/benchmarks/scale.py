@@ -98,7 +98,7 @@ def measure(folder, size, words, with_screens):
     if with_screens:
         figures |= screens.measure(project, word, size // words)
     if words == 1:
-        run("bootstrap at 0.5", "bootstrap", project, "--confidence", "0.5")
+        run("bootstrap, proposing everything", "bootstrap", project, "--confidence", "0.25")
         run("audit", "audit", project, word)
     return figures
 

@@ -8,7 +8,7 @@ from statistics import mean, median, quantiles
 
 from tests.terminal import WSDTUI, Terminal, peak_megabytes, processes_using
 
-LABELS = 200
+LABELS = 160  # fewer than a small word has
 LONG_DAY = 5000  # labels
 STARTS = 5
 EMPTY_APP = [sys.executable, Path(__file__).with_name("empty_app.py")]

@@ -109,13 +109,15 @@ class Project:
     def value(self, sql: str, *parameters: object) -> Any:
         return next(iter(self.column(sql, *parameters)), None)
 
-    def pages(self, sql: str, key: str, *parameters: object) -> Iterator[list[Any]]:
+    def pages(
+        self, sql: str, key: str, *parameters: object, size: int = PAGE_ROWS
+    ) -> Iterator[list[Any]]:
         """Run a query that ends in a WHERE clause and selects `key` first, a page at a time."""
-        paged = f"{sql} AND {key} > ? ORDER BY {key} LIMIT {PAGE_ROWS}"
+        paged = f"{sql} AND {key} > ? ORDER BY {key} LIMIT {size}"
         last = -1
         while page := self.rows(paged, *parameters, last):
             yield page
-            if len(page) < PAGE_ROWS:
+            if len(page) < size:
                 return
             last = page[-1][0]
 

@@ -15,6 +15,7 @@ from wsdtui.store.senses import Inventory
 
 _COLUMNS = ", ".join(Judgment._fields)
 _LIVE = DONE.format("judgments.action")
+_BRIEF_READ = 250  # rows; the model reads these after each label, and the next commit waits for it
 
 
 def load(
@@ -28,7 +29,7 @@ def load(
         return None if None in found else tuple(dict.fromkeys(filter(None, found)))
 
     judgments = defaultdict(list)
-    for batch in batched(rows):
+    for batch in batched(rows, _BRIEF_READ):
         for row, who, verdict, senses, *how, visible, suggestion, bulk, seconds, paired in db.rows(
             f"SELECT context, {_COLUMNS} FROM judgments WHERE context IN {LISTED} AND +id > ? "
             f"AND (action = ? OR {_LIVE}) ORDER BY context, at, id",
@@ -119,6 +120,7 @@ def outcome_pages(db: Project, word: int) -> Iterator[list[Any]]:
         "WHERE word = ? AND +import IN live_imports",
         "context",
         word,
+        size=_BRIEF_READ,
     )
 
 

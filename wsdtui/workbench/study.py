@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import chain
 from typing import TypeVar, get_args
 
 import numpy as np
@@ -19,6 +20,7 @@ from wsdtui.learn.corpus import Arrays, Corpus
 from wsdtui.learn.evidence import NO_PAIRS, Evidence, Pairs
 from wsdtui.learn.models import Fit, fit
 from wsdtui.store import contexts, features, judgments, proposals, runs, senses
+from wsdtui.store.database import batched
 from wsdtui.store.words import Word
 from wsdtui.workbench import auditing, sharing
 from wsdtui.workbench.bench import Workbench
@@ -218,7 +220,8 @@ class Study:
     def _read_outcomes(self) -> tuple[Pairs, Pairs]:
         listed = cache(orjson.loads)
         gold, rejected = NO_PAIRS, NO_PAIRS
-        for page in judgments.outcome_pages(self.bench.db, self.word.id):
+        outcomes = chain.from_iterable(judgments.outcome_pages(self.bench.db, self.word.id))
+        for page in batched(outcomes):
             indices, present = self.pool.locate([outcome[0] for outcome in page])
             states = np.array([_STATES.index(outcome[1]) for outcome in page])
             self._states[indices[present]] = states[present]
