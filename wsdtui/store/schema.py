@@ -29,8 +29,8 @@ CREATE TABLE imports (
     heartbeat REAL NOT NULL
 );
 
-CREATE VIEW live_imports AS
-    SELECT action FROM imports JOIN actions ON actions.id = action WHERE state = 'done';
+CREATE VIEW live_imports AS  -- CROSS keeps SQLite from scanning actions, which grow with each label
+    SELECT action FROM imports CROSS JOIN actions ON actions.id = action WHERE state = 'done';
 
 CREATE TABLE words (
     id INTEGER PRIMARY KEY,
