@@ -1,4 +1,4 @@
-"""Any number of contexts, spliced from the Senseval-2 text, on which nothing is tuned.
+"""Any number of contexts, spliced from the Senseval-2 text.
 
 Four real words stand for the senses of one made-up word. Each context joins the left of one of
 a word's uses to the right of another, so hardly two are alike.
