@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from tests.benchmarks.model_data import bench_words
+from tests.benchmarks.model_data import bench_words, labelled_words
 from tests.learn.words import (
     FILLERS,
     accuracy,
@@ -169,3 +169,11 @@ def test_senses_that_never_occur_stop_holding_proposals_back():
     listed = replace(evidence, senses=[*evidence.senses, *map(Sense, "wxyz")])
     plain, padded = (fit("ig-bayes", corpus, e).confident(e, 0.95)[0] for e in (evidence, listed))
     assert len(padded.rows) > 0.9 * len(plain.rows) > 100
+
+
+def test_a_few_lopsided_guesses_are_not_trusted_without_seeds(public_data):
+    word = labelled_words("formats/semcor", fewest=1000)[0]
+    corpus = word.corpus()
+    (point,) = replay(corpus, word.evidence, word.truth, [25])
+    assert point.wrong > 0.2
+    assert point.proposed < 0.1

@@ -4,6 +4,7 @@ DEFAULT_MODEL = "ig-bayes"
 MODEL_NAMES = (DEFAULT_MODEL, "naive-bayes", "yu", "serban-tatar")
 DEFAULT_CONFIDENCE = 0.95
 QUEUES = ("uncertain", "proposed", "blind", "agents", "disputed", "skipped", "audit")
+CHECKING_QUEUES = ("proposed", "blind", "audit")  # whose answers can test confidence
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 

@@ -46,6 +46,8 @@ class Evidence:
     excluded: np.ndarray = field(default_factory=lambda: NO_PAIRS.rows)
     guesses: Pairs = NO_PAIRS  # the latest bootstrap's proposals, if this model made them
     position_gain: np.ndarray | None = None  # `Gain.values` for yu; Table 1 when None
+    # Judged rows that were asked about at random or as proposals, and so can test confidence.
+    checks: np.ndarray = field(default_factory=lambda: NO_PAIRS.rows)
 
     def without(self, rows: np.ndarray) -> "Evidence":
         """As if these rows had never been judged. Guesses go too: they knew the answers."""
@@ -69,6 +71,7 @@ class Evidence:
             rejected=renumbered(self.rejected),
             excluded=np.flatnonzero(np.isin(rows, self.excluded)),
             guesses=renumbered(self.guesses),
+            checks=np.flatnonzero(np.isin(rows, self.checks)),
         )
 
     def open_rows(self, size: int) -> np.ndarray:

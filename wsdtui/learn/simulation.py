@@ -33,26 +33,37 @@ def replay(
     model: str = DEFAULT_MODEL,
     confidence: float = DEFAULT_CONFIDENCE,
     queue: str = "uncertain",
+    blind_every: int = 0,
 ) -> Iterator[Point]:
     """A point for each budget, in rising order, until no context is left to answer.
 
     `truth` has each row's sense, or -1 for a row that is neither asked about nor scored.
     The `proposed` queue reviews confident proposals, and uncertain rows while there are none.
+    With `blind_every`, every so-manyth question is a random one, as in the workbench.
     """
-    evidence = replace(evidence, guesses=NO_PAIRS)
+    evidence = replace(evidence, guesses=NO_PAIRS, checks=NO_PAIRS.rows)
     chance = np.random.default_rng(0)
     answers = 0
     for budget in sorted(set(budgets)):
         while answers < budget and (among := evidence.open_rows(corpus.size) & (truth >= 0)).any():
             fitted = fit(model, corpus, evidence)
             wanted = min(batch, budget - answers)
-            rows = NO_PAIRS.rows
+            checks = NO_PAIRS.rows
+            if blind_every:
+                due = (answers + wanted) // blind_every - answers // blind_every
+                checks = chance.permutation(np.flatnonzero(among))[:due]
+                among[checks] = False
             if queue == "proposed":
                 confident = fitted.confident(evidence, confidence)[0].rows
-                rows = chance.permutation(confident[among[confident]])[:wanted]
-            if not len(rows):
-                rows = uncertain_order(corpus, evidence, fitted, wanted, among)
-            evidence = replace(evidence, gold=evidence.gold.plus(Pairs(rows, truth[rows])))
+                checks = np.append(checks, chance.permutation(confident[among[confident]]))[:wanted]
+                among[checks] = False
+            doubtful = uncertain_order(corpus, evidence, fitted, wanted - len(checks), among)
+            rows = np.append(checks, doubtful)
+            evidence = replace(
+                evidence,
+                gold=evidence.gold.plus(Pairs(rows, truth[rows])),
+                checks=np.append(evidence.checks, checks),
+            )
             answers += len(rows)
         yield _measure(corpus, evidence, truth, answers, model, confidence)
         if not (evidence.open_rows(corpus.size) & (truth >= 0)).any():

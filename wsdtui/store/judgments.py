@@ -15,6 +15,9 @@ from wsdtui.store.senses import Inventory
 
 _COLUMNS = ", ".join(Judgment._fields)
 _LIVE = DONE.format("judgments.action")
+_OUTCOMES = "FROM outcomes WHERE word = ? AND +import IN live_imports"
+_FIRST_QUEUE = f"""(SELECT queue FROM judgments
+    WHERE context = outcomes.context AND {_LIVE} ORDER BY id LIMIT 1)"""
 _BRIEF_READ = 250  # rows; the model reads these after each label, and the next commit waits for it
 
 
@@ -114,14 +117,15 @@ def queue_of_action(db: Project, action: int) -> str:
 
 
 def outcome_pages(db: Project, word: int) -> Iterator[list[Any]]:
-    """Pages of (row, state, gold sense ids, rejected sense ids), the ids as JSON."""
-    return db.pages(
-        "SELECT context, state, senses, rejected FROM outcomes "
-        "WHERE word = ? AND +import IN live_imports",
-        "context",
-        word,
-        size=_BRIEF_READ,
-    )
+    """Pages of (row, state, gold sense ids, rejected sense ids, the queue that first asked)."""
+    sql = f"SELECT context, state, senses, rejected, {_FIRST_QUEUE} {_OUTCOMES}"
+    return db.pages(sql, "context", word, size=_BRIEF_READ)
+
+
+def has_gold_outside(db: Project, word: int, queue: str, count: int) -> bool:
+    """Whether at least so many gold contexts were not first asked about in this queue."""
+    sql = f"SELECT 1 {_OUTCOMES} AND state = 'gold' AND {_FIRST_QUEUE} != ? LIMIT ?"
+    return len(db.rows(sql, word, queue, count)) == count
 
 
 def judged_pages(db: Project, inventory: Inventory) -> Iterator[dict[int, list[Judgment]]]:

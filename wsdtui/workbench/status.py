@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wsdtui.store import proposals, runs, words
+from wsdtui.store import judgments, proposals, runs, words
 from wsdtui.store.words import Word
 from wsdtui.workbench import auditing
 from wsdtui.workbench.bench import Workbench
@@ -64,5 +64,5 @@ def unused_queues(bench: Workbench, word: Word) -> set[str]:
 
 
 def is_verified(bench: Workbench, word: Word) -> bool:
-    """Whether there is enough gold to check the model's confidence against."""
-    return words.tally(bench.db, word.id).states["gold"] >= _GOLD_TO_VERIFY
+    """Whether there is gold to check confidence against. Doubtful contexts never test it."""
+    return judgments.has_gold_outside(bench.db, word.id, "uncertain", _GOLD_TO_VERIFY)

@@ -14,7 +14,7 @@ import orjson
 
 from wsdtui.domain.errors import UserError
 from wsdtui.domain.gold import UNANSWERED, State
-from wsdtui.domain.models import DEFAULT_MODEL
+from wsdtui.domain.models import CHECKING_QUEUES, DEFAULT_MODEL
 from wsdtui.domain.seeds import parse_seed
 from wsdtui.learn.corpus import Arrays, Corpus
 from wsdtui.learn.evidence import NO_PAIRS, Evidence, Pairs
@@ -141,7 +141,7 @@ class Study:
         self._index_of = {stored.id: index for index, stored in enumerate(self.inventory.live)}
         self._states = np.zeros(len(pool.rows), np.int8)
         self._fits: dict[str, Fit] = {}
-        gold, rejected = self._read_outcomes()
+        gold, rejected, checks = self._read_outcomes()
         self.evidence = Evidence(
             self.inventory.senses,
             [
@@ -152,6 +152,7 @@ class Study:
             gold,
             rejected,
             np.flatnonzero(self.in_state("settled", "disputed", "waiting")),
+            checks=checks,
         )
 
     def in_state(self, *states: State) -> np.ndarray:
@@ -217,9 +218,10 @@ class Study:
         texts = contexts.running_text(self.bench.db, [self.word])
         return {"values": measure_gain(texts, self.word.lang).values}
 
-    def _read_outcomes(self) -> tuple[Pairs, Pairs]:
+    def _read_outcomes(self) -> tuple[Pairs, Pairs, np.ndarray]:
         listed = cache(orjson.loads)
         gold, rejected = NO_PAIRS, NO_PAIRS
+        checks = []
         outcomes = chain.from_iterable(judgments.outcome_pages(self.bench.db, self.word.id))
         for page in batched(outcomes):
             indices, present = self.pool.locate([outcome[0] for outcome in page])
@@ -227,4 +229,5 @@ class Study:
             self._states[indices[present]] = states[present]
             gold = gold.plus(self.pairs((o[0], sense) for o in page for sense in listed(o[2])))
             rejected = rejected.plus(self.pairs((o[0], s) for o in page for s in listed(o[3])))
-        return gold, rejected
+            checks += [outcome[0] for outcome in page if outcome[4] in CHECKING_QUEUES]
+        return gold, rejected, self.pool.indices(checks)

@@ -205,7 +205,7 @@ class Rounds(Screen):
             verdict.append(("; this model's confidence is not a true rate", "warn"))
         elif passing:
             verdict.append((f"; about {right:,.0f} should be right", ""))
-            verdict += [(" (unverified: little gold yet)", "warn")] * (not session.verified)
+            verdict += [(" (unverified: too few checks)", "warn")] * (not session.verified)
         return [slider, share, verdict]
 
     def _history_line(self, run: Run, record: RoundRecord) -> Line:

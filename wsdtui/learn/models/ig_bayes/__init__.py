@@ -2,10 +2,11 @@
 
 `training` turns evidence into weighted examples. `views` score the senses by similar contexts,
 words, collocations and document. `stages` train and weigh the views, first on people's evidence
-and then on guesses too. `confidence` makes the probabilities honest.
+and then on guesses too. `confidence` makes the probabilities honest, and `spot_checks` tests that.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from wsdtui.learn.evidence import Evidence, Pairs
 from wsdtui.learn.features import NEARNESS
 from wsdtui.learn.models.fit import Fit, Term, posterior, uninformed
 from wsdtui.learn.models.ig_bayes.confidence import FIRST_STAGE_SCALE, Caution
+from wsdtui.learn.models.ig_bayes.spot_checks import find_shortfall, lowered
 from wsdtui.learn.models.ig_bayes.stages import Stage, train_stages
 from wsdtui.learn.models.ig_bayes.training import Training, gather
 from wsdtui.learn.models.ig_bayes.views import BANDS
@@ -22,14 +24,14 @@ from wsdtui.learn.space import MIN_COVERAGE, Space, best_space, complete_space
 
 def train(corpus: Corpus, evidence: Evidence) -> Fit:
     """The model as it stands after the last round. Needs at least two senses."""
-    return _combine(corpus, evidence, _runs(corpus, evidence), -1)
+    return _lowered(_unchecked(corpus, evidence), _shortfall(corpus, evidence))
 
 
 def rounds(corpus: Corpus, evidence: Evidence) -> Iterator[Fit]:
     """The model after each stage of self-training."""
-    runs = _runs(corpus, evidence)
+    runs, shortfall = _runs(corpus, evidence), _shortfall(corpus, evidence)
     for number in range(max((len(run.stages) for run in runs), default=1)):
-        yield _combine(corpus, evidence, runs, number)
+        yield _lowered(_combine(corpus, evidence, runs, number), shortfall)
 
 
 def held_out(corpus: Corpus, evidence: Evidence) -> np.ndarray:
@@ -76,6 +78,18 @@ class _Run:
 
     def _scale(self, stage: Stage) -> float:
         return FIRST_STAGE_SCALE if stage is self.stages[0] else 1.0
+
+
+def _unchecked(corpus: Corpus, evidence: Evidence) -> Fit:
+    return _combine(corpus, evidence, _runs(corpus, evidence), -1)
+
+
+def _shortfall(corpus: Corpus, evidence: Evidence) -> float:
+    return find_shortfall(evidence, lambda rest: _unchecked(corpus, rest).probabilities)
+
+
+def _lowered(fit: Fit, shortfall: float) -> Fit:
+    return replace(fit, probabilities=lowered(fit.probabilities, shortfall), shortfall=shortfall)
 
 
 def _runs(corpus: Corpus, evidence: Evidence) -> list[_Run]:

@@ -24,6 +24,9 @@ HALF_VERIFIED = 15  # judgments
 SMALL_WORD = 100  # contexts; the fewer there are, the more that guesses echo judgments
 SMALL_WORD_POWER = 0.5
 INSTABILITY_RATE = 2.0  # for the share of rows whose sense self-training changed
+MISMATCH_RATE = 3.0  # for how far the guesses' sense frequencies are from gold's
+MISMATCH_HALVED = 30  # judgments
+ANCHORING_HINTS = 4.0  # the weight of seeds and glosses that halves it too
 
 # Powers of the selection bias, for judged rows that are harder or easier than the open ones.
 HARD_POWER = 0.35
@@ -56,6 +59,7 @@ class Caution:
         scale = unverified_scale ** (1 - verified) * np.exp(-INSTABILITY_RATE * changed)
         scale *= bias ** (HARD_POWER * verified if bias > 1 else EASY_POWER)
         scale /= (1 + SMALL_WORD / len(space.covered)) ** SMALL_WORD_POWER
+        scale *= np.exp(-MISMATCH_RATE * _mismatch(training, last))
 
         self._novelties = _novelties(space, training)
         self.scales: np.ndarray = float(scale) / np.sqrt(1 + self._novelties)
@@ -101,6 +105,17 @@ def _stray_odds(training: Training, last: Stage, searched: float) -> np.ndarray:
     by_frequency = NOISE_ODDS + OVERRULED_ODDS * (hinted - upheld) / (hinted + 1)
     frequencies = np.bincount(guesses, minlength=len(weights)) / len(guesses)
     return np.asarray(evenly / len(weights) + by_frequency * frequencies, np.float32)
+
+
+def _mismatch(training: Training, last: Stage) -> float:
+    """With a few answers and no seeds, self-training tends to give the commonest sense too much."""
+    if not training.is_gold.any() or not training.in_pool.any():
+        return 0.0
+    answered = training.gold[training.is_gold].mean(axis=0)
+    guesses = last.held_out[training.in_pool].argmax(axis=1)
+    distance = np.abs(answered - np.bincount(guesses, minlength=len(answered)) / len(guesses))
+    anchors = 1 + (training.hints.sum() / ANCHORING_HINTS) ** 2
+    return float(distance.sum() / 2 / anchors / (1 + training.judged_count / MISMATCH_HALVED))
 
 
 def _selection_bias(training: Training, first: Stage) -> float:
