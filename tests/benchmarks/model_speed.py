@@ -52,6 +52,9 @@ def our_rows(file, evidence, truth, retrained):
         answered = replace(evidence, gold=Pairs(np.arange(count), truth[:count]))
         retrained[count] = seconds(fit, "ig-bayes", corpus, answered, repeats=REPEATS)
         yield [f"Retrain and rescore, {count:,} gold", f"{retrained[count]:.3f}"]
+    checked = replace(evidence, gold=Pairs(np.arange(100), truth[:100]), checks=np.arange(10))
+    taken = seconds(fit, "ig-bayes", corpus, checked, repeats=REPEATS)
+    yield ["Retrain and rescore, 100 gold with spot checks", f"{taken:.3f}"]
     yield ["Peak memory in MB", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024]
 
 

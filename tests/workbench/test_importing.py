@@ -3,6 +3,9 @@ import shutil
 import pytest
 
 from tests.support import SAMPLE, as_lines, bank_records
+from wsdtui.domain.records import Context
+from wsdtui.store import importer
+from wsdtui.workbench.bench import Workbench
 
 
 def test_importing_again_adds_only_what_is_new_and_keeps_the_label(project, tmp_path):
@@ -135,3 +138,19 @@ def test_the_same_text_under_another_name_is_pointed_out(project, tmp_path):
 def test_a_files_label_that_a_person_outranks_is_pointed_out(bank):
     bank.label("user1", {"b0": "money"})
     assert "outranks" in bank.add([bank.export()["b0"] | {"sense": "shore"}])
+
+
+def test_batches_grow_until_someone_else_writes(bank, monkeypatch):
+    monkeypatch.setattr(importer, "PAGE_ROWS", 10)
+    contexts = (Context("bank", f"bank {number}", 0, 4) for number in range(500))
+    sizes = []
+    with Workbench(bank.path) as bench:
+        running = importer.Importer(bench.db, "user1", "import", "", bench.progress)
+        for batch in running.batches(contexts):
+            running.add("file", batch)
+            sizes.append(len(batch))
+            if len(batch) > 20:
+                bank.label("user2", {"b0": "money"})
+        assert running.finish().new["bank"] == 500
+    assert set(sizes[sizes.index(max(sizes)) + 1 : -1]) == {10}
+    assert max(sizes) > 20

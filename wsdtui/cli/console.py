@@ -29,6 +29,8 @@ def show(*lines: "str | Text") -> None:
     for line in lines:
         if isinstance(line, str):
             print(printable(line))
+        elif not line.style and not line.spans:  # rich is slow on thousands of lines
+            print(line.plain)
         else:
             from rich.console import Console
 

@@ -1,15 +1,19 @@
 """Writes an import in short batches that become visible at once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from wsdtui.domain.records import Context, Entry, Progress
 from wsdtui.store import actions, imports, words
-from wsdtui.store.database import Project, to_json
+from wsdtui.store.database import PAGE_ROWS, Project, to_json
 from wsdtui.store.identity import Identities, digest
 from wsdtui.store.incoming import Counts, IncomingLabels, Placed
 from wsdtui.store.words import Word
 from wsdtui.text.languages import default_language, language_code
+
+_LARGEST_BATCH = 25_000
+_BATCH_SHARE = 0.1  # of the contexts so far
 
 
 class Importer:
@@ -19,6 +23,7 @@ class Importer:
         self._db = db
         self._lang = lang
         self._action, self._first_row = imports.begin(db, annotator, summary, progress)
+        self._others_at_start = db.version_of_others()
         self._identities = Identities(db, self._first_row)
         self._words: dict[str, Word] = {}
         self._created: dict[tuple[str, str], Word] = {}
@@ -38,6 +43,15 @@ class Importer:
             self._declared_lang[entry.word] = language_code(entry.lang)
         if entry.senses or entry.seeds:
             self._entries.append(entry)
+
+    def batches(self, contexts: Iterator[Context]) -> Iterator[list[Context]]:
+        """Batches grow with the indexes that each one rewrites, unless someone else is at work."""
+        while True:
+            is_alone = self._db.version_of_others() == self._others_at_start
+            grown = min(int(self._held.total() * _BATCH_SHARE), _LARGEST_BATCH) * is_alone
+            if not (batch := list(islice(contexts, max(grown, PAGE_ROWS)))):
+                return
+            yield batch
 
     def add(self, file: str, contexts: Sequence[Context]) -> None:
         if not self._cleared:

@@ -11,7 +11,6 @@ from wsdtui.domain.records import Context, Entry, ImportItem, Judgment, Notice, 
 from wsdtui.formats.options import ReadOptions
 from wsdtui.formats.reading import read
 from wsdtui.store import contexts, words
-from wsdtui.store.database import batched
 from wsdtui.store.importer import Importer
 from wsdtui.store.incoming import Counts
 from wsdtui.store.words import Word
@@ -134,7 +133,7 @@ def store_sources(
     sample: list[Context] = []
     try:
         for name, items in sources:
-            for batch in batched(_contexts(name, items, importer, report)):
+            for batch in importer.batches(_contexts(name, items, importer, report)):
                 importer.add(name, batch)
                 for target, count in Counter([c.text[c.start : c.end] for c in batch]).items():
                     report.forms[fold(target)] += count
