@@ -20,6 +20,7 @@ from wsdtui.learn.encoder import Encoder
 from wsdtui.learn.evidence import Evidence, Pairs
 
 ENGLISH = ("senseval", "coarse")
+ORDERINGS = {"senseval": 20, "coarse": 5}  # a mean over only two words is noisy
 VECTOR_FOLDER = Path(gettempdir(), "wsdtui-benchmark-vectors")
 
 

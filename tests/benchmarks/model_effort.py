@@ -1,15 +1,14 @@
 """How many contexts are still wrong after a number of answers, beside scikit-learn peers.
 
-python -m tests.benchmarks.model_effort [--orderings 5]
+python -m tests.benchmarks.model_effort
 """
 
-import argparse
 from dataclasses import replace
 
 import numpy as np
 
 from tests.benchmarks import peers
-from tests.benchmarks.model_data import ENGLISH, bench_words, print_table, slashed
+from tests.benchmarks.model_data import ENGLISH, ORDERINGS, bench_words, print_table, slashed
 from wsdtui.domain.records import Sense
 from wsdtui.learn.simulation import replay
 
@@ -34,10 +33,10 @@ def peer_errors(name):
     return [min(tried, key=lambda errors: errors[-1]) for tried in 100 * np.mean(runs, axis=0)]
 
 
-def our_errors(name, encoded, orderings, budgets=BUDGETS, numbered=False):
+def our_errors(name, encoded, budgets=BUDGETS, numbered=False):
     """Percent wrong: orderings by budgets, averaged over words."""
     runs = []
-    for ordering in range(orderings):
+    for ordering in range(ORDERINGS[name]):
         runs.append([])
         for word in (word.shuffled(ordering) for word in bench_words(name)):
             evidence = word.evidence
@@ -53,18 +52,15 @@ def answers_to_match(errors, goal):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--orderings", type=int, default=5)
-    orderings = parser.parse_args().orderings
     shown = [BUDGETS.index(budget) for budget in SHOWN]
     ours, theirs = {}, {}
 
     def rows():
         for system, encoded in (("ig-bayes", False), ("ig-bayes, encoder", True)):
-            runs = ours[system] = [our_errors(name, encoded, orderings) for name in ENGLISH]
+            runs = ours[system] = [our_errors(name, encoded) for name in ENGLISH]
             yield [system, *(slashed(run.mean(axis=0)[shown], 2) for run in runs)]
             yield ["… standard deviation", *(slashed(run.std(axis=0)[shown], 2) for run in runs)]
-            numbered = our_errors("coarse", encoded, orderings, SHOWN, numbered=True)
+            numbered = our_errors("coarse", encoded, SHOWN, numbered=True)
             yield ["… with numbers for sense names", "", slashed(numbered.mean(axis=0), 2)]
         for peer, *by_data in zip(PEERS, *map(peer_errors, ENGLISH), strict=True):
             theirs[peer] = by_data

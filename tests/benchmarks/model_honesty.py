@@ -1,16 +1,15 @@
 """Whether proposals at confidence N are right at least N of the time.
 
-python -m tests.benchmarks.model_honesty [--orderings 3]
+python -m tests.benchmarks.model_honesty
 """
 
-import argparse
 import warnings
 from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 
-from tests.benchmarks.model_data import ENGLISH, bench_words, print_table, slashed
+from tests.benchmarks.model_data import ENGLISH, ORDERINGS, bench_words, print_table, slashed
 from wsdtui.domain.records import Sense
 from wsdtui.learn.models import ig_bayes
 from wsdtui.learn.simulation import replay
@@ -70,10 +69,10 @@ def by_sense(word, fit, evidence):
     return np.array([np.bincount(group, minlength=len(evidence.senses)) for group in groups])
 
 
-def run(name, encoded, orderings, senses):
+def run(name, encoded, senses):
     """Rows of the main table. Adds each sense's counts after 100 answers to `senses`."""
     results = defaultdict(lambda: defaultdict(list))
-    for ordering in range(orderings):
+    for ordering in range(ORDERINGS[name]):
         for word in (word.shuffled(ordering) for word in bench_words(name)):
             corpus = word.corpus(encoded)
             for situation, evidence in situations(word, corpus, ordering):
@@ -108,9 +107,6 @@ def sense_rows(senses):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--orderings", type=int, default=3)
-    orderings = parser.parse_args().orderings
     warnings.simplefilter("ignore", RuntimeWarning)  # no proposals, so no precision
     senses = defaultdict(lambda: defaultdict(int))
     print_table(
@@ -119,7 +115,7 @@ def main():
             row
             for encoded in (False, True)
             for name in ENGLISH
-            for row in run(name, encoded, orderings, senses)
+            for row in run(name, encoded, senses)
         ),
     )
     print_table(["Sense", "Contexts", "Precision / recall", "With the encoder"], sense_rows(senses))

@@ -4,6 +4,7 @@ import pytest
 from tests.learn.words import evidence_of, marked, pairs
 from wsdtui.domain.seeds import parse_seed
 from wsdtui.learn.seeds import match_seed, seed_matches, seeded
+from wsdtui.learn.soundness import SeedRecord
 
 TEXTS = (
     "the river [bank] was muddy",
@@ -70,3 +71,11 @@ def test_conflicts_and_people_overrule_seeds():
 def test_a_form_counts_for_every_word_that_it_may_belong_to(seed, rows):
     corpus = marked("[x] leaves", "[x] left", "[x] saw", "[x] seen")
     assert matching(corpus, seed) == rows
+
+
+def test_a_large_seed_loses_more_by_its_mistakes_and_gains_no_more_by_its_hits():
+    def trust(size, right, wrong):
+        return SeedRecord(np.arange(size), right, wrong).trust
+
+    assert trust(800, 0, 3) < trust(20, 0, 3) / 5
+    assert trust(800, 3, 0) == trust(20, 3, 0) > 1

@@ -14,6 +14,7 @@ PRIOR = 0.75  # the probability that a seed is sound, before any judgment
 SOUND_PRECISION = 0.85
 MISTAKEN_PRECISION = 0.2
 LENIENCY = 0.6  # under 1, since the uncertain queue asks about a seed's exceptions
+LARGE_SEED = 600  # rows; a seed this large loses weight faster, since a little of it outweighs gold
 
 
 class SeedRecord(NamedTuple):
@@ -28,7 +29,8 @@ class SeedRecord(NamedTuple):
         log_odds += self.right * math.log(SOUND_PRECISION / MISTAKEN_PRECISION)
         log_odds += self.wrong * math.log((1 - SOUND_PRECISION) / (1 - MISTAKEN_PRECISION))
         soundness = (1 + math.tanh(log_odds / 2)) / 2
-        return math.pow(soundness / PRIOR, LENIENCY)
+        severity = len(self.rows) / (len(self.rows) + LARGE_SEED) * (soundness < PRIOR)
+        return math.pow(soundness / PRIOR, LENIENCY + severity)
 
     @property
     def tested(self) -> bool:
