@@ -27,21 +27,22 @@ def with_noise(truth, chance):
 
 
 def proposals(corpus, evidence):
-    return fit("ig-bayes", corpus, evidence).confident(evidence, DEFAULT_CONFIDENCE)[0]
+    return fit("ig-bayes", corpus, evidence).confident(evidence, DEFAULT_CONFIDENCE)
 
 
-def situations(corpus, evidence, truth, chance):
+def situations(corpus, evidence, truth):
     (point,) = replay(corpus, evidence, truth, [ANSWERS], blind_every=Settings().blind_every)
     evidence = point.evidence
     yield f"{ANSWERS} answers", evidence
-    rows = chance.permutation(proposals(corpus, evidence).rows)[:REVIEWS]
+    proposed, confidences = proposals(corpus, evidence)
+    rows = proposed.rows[np.argsort(confidences)[:REVIEWS]]  # as the `proposed` queue has them
     gold, checks = evidence.gold.plus(Pairs(rows, truth[rows])), np.append(evidence.checks, rows)
     yield f"{REVIEWS} reviews more", replace(evidence, gold=gold, checks=checks)
 
 
 def shares(corpus, evidence, truth):
     """Of the open rows: those proposed rightly, and those proposed."""
-    rows, senses = proposals(corpus, evidence)
+    rows, senses = proposals(corpus, evidence)[0]
     counts = np.array([np.sum(senses == truth[rows]), len(rows)])
     return counts / evidence.open_rows(corpus.size).sum()
 
@@ -52,7 +53,7 @@ def run(name, words, noisy=False):
         chance = np.random.default_rng(ordering)
         for word in (word.shuffled(ordering) for word in words):
             corpus, truth = word.corpus(), with_noise(word.truth, chance) if noisy else word.truth
-            for situation, evidence in situations(corpus, word.evidence, truth, chance):
+            for situation, evidence in situations(corpus, word.evidence, truth):
                 ways = (replace(evidence, checks=NO_PAIRS.rows), evidence)
                 results[situation].append([shares(corpus, way, truth) for way in ways])
     for situation, runs in results.items():

@@ -83,6 +83,6 @@ def test_scores_for_each_sense():
     rng = random.Random(2)
     gold, guessed = rng.choices("abc", k=100), rng.choices("abc", k=100)
     ours = score([Guess((g,), s, 0.9) for g, s in zip(gold, guessed, strict=True)], "abc")
-    precision, recall, _, support = precision_recall_fscore_support(gold, guessed)
+    precision, recall, _, support = precision_recall_fscore_support(gold, guessed, average=None)
     assert [s[1:] for s in ours.senses] == list(zip(support, precision, recall, strict=True))
     assert [band[:2] for band in ours.calibration] == [(0.9, 100)]

@@ -21,7 +21,7 @@ WORD_SAMPLE = 3000  # rows read to find them
 
 NO_EVIDENCE = "there is too little to learn from: add seeds or labels for at least two senses"
 SETTLED = "more rounds would only confirm the model's own guesses"
-LOWERED = "mistakes on spot checks lowered every confidence by {:.0%}"
+LOWERED = "spot checks found too many mistakes, so confidence was lowered"
 NONE_LEFT = "no context is left"
 NOTHING_NEW = "nothing new reached the confidence"
 
@@ -61,8 +61,8 @@ def _refining(corpus: Corpus, evidence: Evidence, confidence: float) -> Iterator
         proposed, confidences = current.confident(evidence, confidence)
         added = len(proposed.without(standing.rows).rows)
         stop = "" if following else SETTLED if current.informed else NO_EVIDENCE
-        if stop and current.shortfall:
-            stop = LOWERED.format(current.shortfall)
+        if stop and current.failed_checks:
+            stop = LOWERED
         yield Round(number, *proposed, confidences, added, words.new_in(proposed), stop)
         if following is None:
             return

@@ -34,7 +34,7 @@ class Fit:
     probabilities: np.ndarray  # rows by senses, float32
     terms: Callable[[int], Iterable[Term]]
     informed: bool = True  # False when there was nothing to learn from
-    shortfall: float = 0.0  # the share by which spot checks have lowered every confidence
+    failed_checks: bool = False  # whether spot checks have lowered its confidence
 
     def explain(self, row: int) -> list[Clue]:
         """What tells the row's two likeliest senses apart, strongest first."""

@@ -15,7 +15,7 @@ from wsdtui.learn.evidence import Evidence, Pairs
 from wsdtui.learn.features import NEARNESS
 from wsdtui.learn.models.fit import Fit, Term, posterior, uninformed
 from wsdtui.learn.models.ig_bayes.confidence import FIRST_STAGE_SCALE, Caution
-from wsdtui.learn.models.ig_bayes.spot_checks import find_shortfall, lowered
+from wsdtui.learn.models.ig_bayes.spot_checks import excess_mistakes, lowered
 from wsdtui.learn.models.ig_bayes.stages import Stage, train_stages
 from wsdtui.learn.models.ig_bayes.training import Training, gather
 from wsdtui.learn.models.ig_bayes.views import BANDS
@@ -24,14 +24,14 @@ from wsdtui.learn.space import MIN_COVERAGE, Space, best_space, complete_space
 
 def train(corpus: Corpus, evidence: Evidence) -> Fit:
     """The model as it stands after the last round. Needs at least two senses."""
-    return _lowered(_unchecked(corpus, evidence), _shortfall(corpus, evidence))
+    return _lowered(_unchecked(corpus, evidence), _excess(corpus, evidence))
 
 
 def rounds(corpus: Corpus, evidence: Evidence) -> Iterator[Fit]:
     """The model after each stage of self-training."""
-    runs, shortfall = _runs(corpus, evidence), _shortfall(corpus, evidence)
+    runs, excess = _runs(corpus, evidence), _excess(corpus, evidence)
     for number in range(max((len(run.stages) for run in runs), default=1)):
-        yield _lowered(_combine(corpus, evidence, runs, number), shortfall)
+        yield _lowered(_combine(corpus, evidence, runs, number), excess)
 
 
 def held_out(corpus: Corpus, evidence: Evidence) -> np.ndarray:
@@ -84,12 +84,14 @@ def _unchecked(corpus: Corpus, evidence: Evidence) -> Fit:
     return _combine(corpus, evidence, _runs(corpus, evidence), -1)
 
 
-def _shortfall(corpus: Corpus, evidence: Evidence) -> float:
-    return find_shortfall(evidence, lambda rest: _unchecked(corpus, rest).probabilities)
+def _excess(corpus: Corpus, evidence: Evidence) -> float:
+    return excess_mistakes(evidence, lambda rest: _unchecked(corpus, rest).probabilities)
 
 
-def _lowered(fit: Fit, shortfall: float) -> Fit:
-    return replace(fit, probabilities=lowered(fit.probabilities, shortfall), shortfall=shortfall)
+def _lowered(fit: Fit, excess: float) -> Fit:
+    if not excess:
+        return fit
+    return replace(fit, probabilities=lowered(fit.probabilities, excess), failed_checks=True)
 
 
 def _runs(corpus: Corpus, evidence: Evidence) -> list[_Run]:

@@ -15,14 +15,15 @@ FEWEST_CHECKS = 3
 MAX_CHECKS = 500
 CONFIDENT = 0.8  # weaker guesses are seldom proposed
 MAX_CLAIM = 0.96  # or one slip by an annotator would refute the model
-TRUST = 0.7  # the prior probability that confidence does not fall short at all
-SHORTFALLS = np.arange(41) / 100  # under a half, so that the likeliest sense stays so
+TRUST = 0.7  # the prior probability that there is no excess
+EXCESSES = np.arange(41) / 5
+MAX_SHORTFALL = 0.4  # under a half, so that the likeliest sense stays so
 
 
-def find_shortfall(evidence: Evidence, predict: Callable[[Evidence], np.ndarray]) -> float:
-    """The share by which confident guesses are right less often than they claim.
+def excess_mistakes(evidence: Evidence, predict: Callable[[Evidence], np.ndarray]) -> float:
+    """How many more mistakes confident guesses make, for each one that their confidence admits.
 
-    It is the posterior median, so it stays 0 until chance is a poor excuse for the mistakes.
+    It is the posterior median, so it stays 0 until chance is a poor excuse.
     """
     judged = np.union1d(evidence.gold.rows, evidence.rejected.rows)
     # At least half of the judgments stay, so that the model tested is like the real one.
@@ -33,22 +34,25 @@ def find_shortfall(evidence: Evidence, predict: Callable[[Evidence], np.ndarray]
     marks = np.zeros(probabilities.shape, np.int8)  # 1 for right, -1 for wrong, 0 for not known
     marks[evidence.rejected] = marks[evidence.gold.rows] = -1
     marks[evidence.gold] = 1
-    confidences = probabilities[rows].max(axis=1)
-    verdicts = marks[rows, probabilities[rows].argmax(axis=1)] * (confidences >= CONFIDENT)
+    claims = np.minimum(probabilities[rows].max(axis=1), MAX_CLAIM)
+    verdicts = marks[rows, probabilities[rows].argmax(axis=1)] * (claims >= CONFIDENT)
 
-    chances = np.outer(1 - SHORTFALLS, np.minimum(confidences, MAX_CLAIM))
+    chances = claims * (1 - _shortfall(claims, EXCESSES[:, None]))
     logs = np.log(chances[:, verdicts > 0]).sum(axis=1)
     logs += np.log(1 - chances[:, verdicts < 0]).sum(axis=1)
-    prior = np.where(SHORTFALLS == 0, TRUST, (1 - TRUST) / (len(SHORTFALLS) - 1))
+    prior = np.where(EXCESSES == 0, TRUST, (1 - TRUST) / (len(EXCESSES) - 1))
     cumulative = np.cumsum(prior * np.exp(logs - logs.max()))
-    return float(SHORTFALLS[np.searchsorted(cumulative, cumulative[-1] / 2)])
+    return float(EXCESSES[np.searchsorted(cumulative, cumulative[-1] / 2)])
 
 
-def lowered(probabilities: np.ndarray, shortfall: float) -> np.ndarray:
-    """Each sense gives that share of its probability to the others that are still possible."""
-    if not shortfall:
-        return probabilities
+def lowered(probabilities: np.ndarray, excess: float) -> np.ndarray:
+    """Each sense gives a share of its probability to the others that are still possible."""
     possible = probabilities > 0
-    rivals = possible.sum(axis=1, keepdims=True, dtype=np.float32) - 1
-    moved = (1 - probabilities) / np.maximum(rivals, 1) - probabilities
-    return np.asarray(probabilities + shortfall * moved * (possible & (rivals > 0)))
+    rivals = np.maximum(possible.sum(axis=1, keepdims=True, dtype=np.float32) - 1, 1)
+    moved = ((1 - probabilities) / rivals - probabilities) * possible
+    shares = _shortfall(probabilities.max(axis=1, keepdims=True), excess)
+    return np.asarray(probabilities + shares * moved)
+
+
+def _shortfall(confidences: np.ndarray, excess: np.ndarray | float) -> np.ndarray:
+    return np.asarray(np.minimum(excess * (1 - confidences), MAX_SHORTFALL))

@@ -1,9 +1,9 @@
 """Self-training that does not drift.
 
 The first stage learns from people alone. Each later one also learns from the last one's guesses
-about a sample of open rows. Three things hold the guesses in check: together they weigh no more
-than a few dozen answers in the dense view, no row's own guess counts toward its words or its
-document, and every stage's weights are fitted again on held-out judgments.
+about a sample of open rows. Three things hold the guesses in check: together they weigh only a few
+dozen answers more than the judgments in the dense view, no row's own guess counts toward its words
+or its document, and every stage's weights are fitted again on held-out judgments.
 """
 
 from collections.abc import Iterator
@@ -21,10 +21,11 @@ from wsdtui.learn.space import Space
 
 MAX_STAGES = 5
 AMPLE = 80  # with this many judgments, guesses have less to add
-AMPLE_STAGES = 3
+AMPLE_STAGES = 4
 SETTLED_SHARE = 0.003  # stop once fewer of the guesses than this change
 
 POOL_WEIGHT = 50.0  # of all the guesses together, in the dense view
+MAX_POOL_GAIN = 100  # they weigh 1 more for each judgment, since they are then more often right
 MAX_GUESS_WEIGHT = 0.2
 REJECTION_WEIGHT = 0.7
 GOLD_WORD_WEIGHT = 2.0  # a gold row's words, beside a guessed row's
@@ -66,8 +67,9 @@ class Stage(NamedTuple):
 def train_stages(corpus: Corpus, space: Space, training: Training) -> Iterator[Stage]:
     guessed = ~training.is_gold[:, None]
     refused = np.float32(REJECTION_WEIGHT) * (training.is_judged[:, None] & guessed)
+    pool_weight = POOL_WEIGHT + min(training.judged_count, MAX_POOL_GAIN)
     pooled = training.in_pool[:, None] * np.float32(
-        min(POOL_WEIGHT / max(training.in_pool.sum(), 1), MAX_GUESS_WEIGHT)
+        min(pool_weight / max(training.in_pool.sum(), 1), MAX_GUESS_WEIGHT)
     )
     barred = np.where(training.possible, np.float32(0), np.float32(-1e30))
     known = training.gold + training.hints
