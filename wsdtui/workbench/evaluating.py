@@ -79,10 +79,9 @@ def evaluate(
     for done, model in enumerate(models):
         bench.progress(f"Evaluating {now.word.name}", done, len(models))
         untrained = parts[0] if len(parts) == 1 else NO_PAIRS.rows
-        closed = guesses(
-            now, model, now.evidence_for(model).without(untrained), np.setdiff1d(gold, untrained)
-        )
-        opened = held_out_guesses(now, model, parts)
+        evidence = now.evidence_for(model)
+        closed = guesses(now, model, evidence.without(untrained), np.setdiff1d(gold, untrained))
+        opened = held_out_guesses(now, model, evidence, parts)
         results.append(
             Evaluation(now.word.name, model, score(opened, now.names), score(closed, now.names))
         )
@@ -94,9 +93,10 @@ def folds(indices: np.ndarray, count: int = FOLDS, seed: int = 0) -> list[np.nda
     return [part for part in np.array_split(shuffled, count) if len(part)]
 
 
-def held_out_guesses(now: Study, model: str, parts: Sequence[np.ndarray]) -> list[Guess]:
+def held_out_guesses(
+    now: Study, model: str, evidence: Evidence, parts: Sequence[np.ndarray]
+) -> list[Guess]:
     """Each part as guessed by a model that was trained without it."""
-    evidence = now.evidence_for(model)
     return [guess for part in parts for guess in guesses(now, model, evidence.without(part), part)]
 
 

@@ -1,16 +1,19 @@
 """How good the model is, what it leans on, and whether more labelling still pays."""
 
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from wsdtui.domain.gold import derive
 from wsdtui.domain.models import DEFAULT_MODEL
+from wsdtui.learn.evidence import NO_PAIRS, Evidence
 from wsdtui.learn.gain import Gain, measure_gain, sense_gain
 from wsdtui.learn.review import doubted_gold
 from wsdtui.learn.suggestions import strongest_collocations
 from wsdtui.stats.intervals import Share
-from wsdtui.stats.scores import score
+from wsdtui.stats.scores import Guess, score
 from wsdtui.store import contexts, judgments
 from wsdtui.store.words import main_language
 from wsdtui.workbench import evaluating
@@ -30,7 +33,7 @@ def estimate(bench: Workbench, word: str) -> Estimate:
     sample = _blind_sample(now)
     if len(sample) < FEWEST_BLIND_ANSWERS:
         return Estimate(len(sample))
-    guesses = evaluating.held_out_guesses(now, DEFAULT_MODEL, evaluating.folds(sample))
+    guesses = _held_out(now, evaluating.folds(sample))
     seen = Counter(sense for guess in guesses for sense in guess.gold)
     return Estimate(
         len(sample),
@@ -59,7 +62,7 @@ def model_report(bench: Workbench, word: str) -> ModelReport:
     now = study(bench, word)
     gold = np.unique(now.evidence.gold.rows)
     parts = [part[: _MOST_SCORED // evaluating.FOLDS] for part in evaluating.folds(gold)]
-    guesses = evaluating.held_out_guesses(now, DEFAULT_MODEL, parts) if len(gold) > 1 else []
+    guesses = _held_out(now, parts) if len(gold) > 1 else []
     learned = sense_gain(now.corpus, now.evidence)
     collocations = strongest_collocations(now.corpus, now.evidence, _COLLOCATIONS)
     sample = _blind_sample(now)
@@ -74,6 +77,15 @@ def model_report(bench: Workbench, word: str) -> ModelReport:
         slips(bench, word),
         _advice(now, curve),
     )
+
+
+def _unchecked(now: Study) -> Evidence:
+    """Spot checks cost a second training and change no guess, only its confidence."""
+    return replace(now.evidence, checks=NO_PAIRS.rows)
+
+
+def _held_out(now: Study, parts: Sequence[np.ndarray]) -> list[Guess]:
+    return evaluating.held_out_guesses(now, DEFAULT_MODEL, _unchecked(now), parts)
 
 
 def _blind_sample(now: Study) -> np.ndarray:
@@ -104,7 +116,7 @@ def _curve(now: Study, gold: np.ndarray, tested: np.ndarray) -> list[tuple[int, 
     for size in sorted({int(share * len(others[0])) for share in _CURVE_SHARES}):
         marks = []
         for half, trained in zip(halves, others, strict=True):
-            evidence = now.evidence.without(np.setdiff1d(gold, trained[:size]))
+            evidence = _unchecked(now).without(np.setdiff1d(gold, trained[:size]))
             guesses = evaluating.guesses(now, DEFAULT_MODEL, evidence, half[:_MOST_SCORED])
             marks += [guess.right for guess in guesses]
         curve.append((size, 1 - sum(marks) / len(marks)))
